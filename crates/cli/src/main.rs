@@ -1,0 +1,3 @@
+//! The `objdisc` command.
+
+fn main() {}

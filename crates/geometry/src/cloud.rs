@@ -1,0 +1,186 @@
+use nalgebra::Point3;
+
+use crate::{Error, Point, Rgb};
+
+/// Points from one scan, with what the sensor knows about them.
+///
+/// Algorithms compute on [`points`](Self::points), which are `f32` offsets from an `f64`
+/// [`origin`](Self::origin), so a cloud in map coordinates keeps its millimetres. Non-finite points
+/// keep their place, and every index refers to the caller's own order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cloud {
+    origin: [f64; 3],
+    points: Vec<Point>,
+    /// The caller's coordinates when `f32` cannot hold them, so that they are written unrounded.
+    exact: Option<Vec<[f64; 3]>>,
+    colors: Option<Vec<Rgb>>,
+    viewpoint: Option<Viewpoint>,
+    grid: Option<Grid>,
+}
+
+/// The sensor's pose, in the caller's coordinates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    /// Where the sensor stood.
+    pub position: [f64; 3],
+    /// How it was turned, as the quaternion w, x, y, z.
+    pub orientation: [f64; 4],
+}
+
+impl Viewpoint {
+    /// An unturned sensor at `position`.
+    pub fn at(position: [f64; 3]) -> Self {
+        Self { position, orientation: [1.0, 0.0, 0.0, 0.0] }
+    }
+}
+
+/// The image that an organised cloud's points fill, row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    /// Points in a row.
+    pub width: usize,
+    /// Rows.
+    pub height: usize,
+}
+
+impl Cloud {
+    /// Attaches one colour to each point.
+    pub fn with_colors(self, colors: Vec<Rgb>) -> Result<Self, Error> {
+        Error::check_length("colors", colors.len(), self.len())?;
+        Ok(Self { colors: Some(colors), ..self })
+    }
+
+    /// Says where the sensor stood.
+    #[must_use]
+    pub fn with_viewpoint(self, viewpoint: Viewpoint) -> Self {
+        Self { viewpoint: Some(viewpoint), ..self }
+    }
+
+    /// Says that the points fill an image.
+    pub fn with_grid(self, grid: Grid) -> Result<Self, Error> {
+        Error::check_length("the grid", grid.width.saturating_mul(grid.height), self.len())?;
+        Ok(Self { grid: Some(grid), ..self })
+    }
+
+    /// The number of points, finite or not.
+    pub fn len(&self) -> usize {
+        self.points.len()
+    }
+
+    /// Whether there are no points at all.
+    pub fn is_empty(&self) -> bool {
+        self.points.is_empty()
+    }
+
+    /// The points, as offsets from [`origin`](Self::origin).
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// What was subtracted from the caller's coordinates: zero if `f32` holds them exactly.
+    pub fn origin(&self) -> [f64; 3] {
+        self.origin
+    }
+
+    /// The points exactly as the caller gave them.
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = [f64; 3]> + Clone + '_ {
+        (0..self.len()).map(|index| match &self.exact {
+            Some(exact) => exact[index],
+            None => self.points[index].map(f64::from),
+        })
+    }
+
+    /// Whether [`positions`](Self::positions) would be rounded by `f32`.
+    pub fn needs_f64(&self) -> bool {
+        self.exact.is_some()
+    }
+
+    /// An offset from the origin, in the caller's coordinates.
+    pub fn to_world(&self, offset: Point) -> [f64; 3] {
+        std::array::from_fn(|axis| self.origin[axis] + f64::from(offset[axis]))
+    }
+
+    /// One colour for each point, if the sensor gave any.
+    pub fn colors(&self) -> Option<&[Rgb]> {
+        self.colors.as_deref()
+    }
+
+    /// The sensor's pose, if known.
+    pub fn viewpoint(&self) -> Option<Viewpoint> {
+        self.viewpoint
+    }
+
+    /// The sensor's position as an offset from the origin, if known.
+    pub fn sensor(&self) -> Option<Point> {
+        self.viewpoint.map(|pose| offset(pose.position, self.origin)).filter(crate::is_finite)
+    }
+
+    /// The image that the points fill, if the cloud is organised.
+    pub fn grid(&self) -> Option<Grid> {
+        self.grid
+    }
+}
+
+fn offset(position: [f64; 3], origin: [f64; 3]) -> Point {
+    std::array::from_fn(|axis| (position[axis] - origin[axis]) as f32)
+}
+
+/// The median of a sample on each axis, which a stray point cannot drag away from the rest.
+fn middle(positions: &[[f64; 3]]) -> [f64; 3] {
+    let finite = positions.iter().filter(|position| position.iter().all(|value| value.is_finite()));
+    let mut sample: Vec<_> = finite.step_by(positions.len() / 1024 + 1).collect();
+    std::array::from_fn(|axis| {
+        sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+        sample.get(sample.len() / 2).map_or(0.0, |position| position[axis])
+    })
+}
+
+impl From<Vec<[f32; 3]>> for Cloud {
+    fn from(points: Vec<[f32; 3]>) -> Self {
+        Self { points, ..Self::default() }
+    }
+}
+
+impl From<Vec<[f64; 3]>> for Cloud {
+    fn from(positions: Vec<[f64; 3]>) -> Self {
+        let fits = |value: &f64| value.is_nan() || f64::from(*value as f32) == *value;
+        let rounds = !positions.as_flattened().iter().all(fits);
+        let origin = if rounds { middle(&positions) } else { [0.0; 3] };
+        let points = positions.iter().map(|&position| offset(position, origin)).collect();
+        Self { origin, points, exact: rounds.then_some(positions), ..Self::default() }
+    }
+}
+
+impl<T: nalgebra::Scalar> From<Vec<Point3<T>>> for Cloud
+where
+    Self: From<Vec<[T; 3]>>,
+{
+    fn from(points: Vec<Point3<T>>) -> Self {
+        points.into_iter().map(<[T; 3]>::from).collect::<Vec<_>>().into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn map_coordinates_keep_their_millimetres() {
+        let given = vec![[500_000.001, 4_900_000.0, 10.0], [500_000.002, 4_900_000.0, 10.0]];
+        let cloud = Cloud::from(given.clone());
+        assert!((cloud.points()[1][0] - cloud.points()[0][0] - 0.001).abs() < 1e-7);
+        assert_eq!(cloud.positions().collect::<Vec<_>>(), given);
+    }
+
+    #[test]
+    fn nalgebra_points_make_the_same_cloud() {
+        let arrays = Cloud::from(vec![[1.0_f32, 2.0, 3.0]]);
+        assert_eq!(Cloud::from(vec![Point3::new(1.0_f64, 2.0, 3.0)]), arrays);
+    }
+
+    #[test]
+    fn colors_must_match_the_points() {
+        let error = Cloud::from(vec![[0.0_f32; 3]]).with_colors(vec![]).unwrap_err();
+        assert_eq!(error.to_string(), "colors has 0 entries, but 1 are needed");
+    }
+}

@@ -1,0 +1,17 @@
+#![doc = include_str!("../README.md")]
+
+pub use objdisc_classes as classes;
+pub use objdisc_eval as eval;
+pub use objdisc_geometry as geometry;
+pub use objdisc_hierarchy as hierarchy;
+#[cfg(feature = "io")]
+pub use objdisc_io as io;
+pub use objdisc_kmeans as kmeans;
+pub use objdisc_lda as lda;
+pub use objdisc_manifold as manifold;
+pub use objdisc_signature as signature;
+#[cfg(feature = "sim")]
+pub use objdisc_sim as sim;
+pub use objdisc_spin as spin;
+
+pub use objdisc_geometry::{Axis, Cloud, View};

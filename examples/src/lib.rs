@@ -1,0 +1,1 @@
+//! Short programs that use the crates as an outsider would.
