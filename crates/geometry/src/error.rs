@@ -1,3 +1,5 @@
+use crate::{MAX_POINTS, Point};
+
 /// Why a geometric operation refused its input.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -9,6 +11,16 @@ pub enum Error {
         name: &'static str,
         /// What was given.
         value: f64,
+        /// What would be accepted.
+        accepted: &'static str,
+    },
+    /// A position or direction is unusable.
+    #[error("{name} is {value:?}, but must be {accepted}")]
+    Vector {
+        /// The parameter.
+        name: &'static str,
+        /// What was given.
+        value: Point,
         /// What would be accepted.
         accepted: &'static str,
     },
@@ -36,6 +48,25 @@ impl Error {
         } else {
             Err(Self::Parameter { name, value, accepted: "finite and above zero" })
         }
+    }
+
+    /// Passes a distance that is above zero, and whose square `f32` can hold.
+    pub fn check_distance(name: &'static str, value: f32) -> Result<(), Self> {
+        Self::check_positive(name, value)?;
+        if (1e-18..=1e18).contains(&value) {
+            Ok(())
+        } else {
+            Err(Self::Parameter { name, value: value.into(), accepted: "from 1e-18 to 1e18" })
+        }
+    }
+
+    /// Passes a cloud of at most [`MAX_POINTS`].
+    pub(crate) fn check_count(points: &[Point]) -> Result<(), Self> {
+        if points.len() <= MAX_POINTS {
+            return Ok(());
+        }
+        let value = points.len() as f64;
+        Err(Self::Parameter { name: "the number of points", value, accepted: "at most 4e9" })
     }
 
     /// Passes data that has one entry for each point or pixel.

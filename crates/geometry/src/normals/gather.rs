@@ -1,0 +1,121 @@
+//! Finds the neighbours of all the points of a leaf at once, one point to a lane.
+
+use fearless_simd::{f32x16, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::Neighborhood;
+use super::moments::Moments;
+use crate::lanes::{LANES, Lanes, length_squared, offsets};
+use crate::tree::{Node, Tree};
+
+/// Scratch memory that serves one leaf after another.
+#[derive(Default)]
+pub(super) struct Gatherer {
+    pending: Vec<Node>,
+    /// For each lane, the least squared distances so far, ascending.
+    least: Vec<[f32; LANES]>,
+    /// The points that have been among some lane's nearest.
+    candidates: Vec<crate::Point>,
+}
+
+impl Gatherer {
+    #[inline(always)]
+    pub fn moments<S: Simd>(
+        &mut self,
+        simd: S,
+        tree: &Tree,
+        leaf: usize,
+        neighborhood: Neighborhood,
+    ) -> Moments<S> {
+        let queries = tree.leaves[leaf].load(simd);
+        self.pending.clear();
+        self.pending.extend(tree.around(leaf));
+        self.pending.push(Node { level: 0, index: leaf });
+        match neighborhood {
+            Neighborhood::Radius(radius) => self.within(simd, tree, queries, radius * radius),
+            Neighborhood::Nearest(count) => {
+                self.find_nearest(simd, tree, queries, count.min(tree.order.len()));
+                self.of_nearest(simd, queries)
+            }
+        }
+    }
+
+    #[simd]
+    fn within<S: Simd>(
+        &mut self,
+        simd: S,
+        tree: &Tree,
+        queries: Lanes<S>,
+        limit: f32,
+    ) -> Moments<S> {
+        let mut moments = Moments::new(simd);
+        while let Some(node) = self.pending.pop() {
+            let Some(extent) = tree.extent(node) else { continue };
+            let reached = extent.distances_squared(queries).simd_le(limit);
+            if !reached.any_true() {
+                continue;
+            }
+            if extent.low == extent.high {
+                moments.add(offsets(queries, extent.low), reached, tree.span(node).len() as f32);
+            } else if node.level > 0 {
+                self.pending.extend(node.children());
+            } else {
+                let leaf = &tree.leaves[node.index];
+                for lane in 0..LANES {
+                    let offset = offsets(queries, leaf.point(lane));
+                    moments.add(offset, length_squared(offset).simd_le(limit), 1.0);
+                }
+            }
+        }
+        moments
+    }
+
+    #[simd]
+    fn find_nearest<S: Simd>(&mut self, simd: S, tree: &Tree, queries: Lanes<S>, count: usize) {
+        self.candidates.clear();
+        self.least.clear();
+        self.least.resize(count, [f32::INFINITY; LANES]);
+        while let Some(node) = self.pending.pop() {
+            let Some(extent) = tree.extent(node) else { continue };
+            let limit = f32x16::simd_from(simd, self.least[count - 1]);
+            if !extent.distances_squared(queries).simd_lt(limit).any_true() {
+                continue;
+            }
+            if node.level > 0 {
+                self.pending.extend(node.children());
+                continue;
+            }
+            for lane in 0..LANES {
+                let point = tree.leaves[node.index].point(lane);
+                let mut distances = length_squared(offsets(queries, point));
+                if distances.simd_lt(limit).any_true() {
+                    self.candidates.push(point);
+                    for rank in &mut self.least {
+                        let held = f32x16::simd_from(simd, *rank);
+                        *rank = held.min(distances).into();
+                        distances = held.max(distances);
+                    }
+                }
+            }
+        }
+    }
+
+    #[simd]
+    fn of_nearest<S: Simd>(&self, simd: S, queries: Lanes<S>) -> Moments<S> {
+        let limit = f32x16::simd_from(simd, self.least[self.least.len() - 1]);
+        // Of the points that tie for last place, only as many count as there is room for.
+        let mut room = f32x16::splat(simd, 0.0);
+        for &rank in &self.least {
+            room = limit.simd_eq(rank).select(room + 1.0, room);
+        }
+        let mut moments = Moments::new(simd);
+        for &point in &self.candidates {
+            let offset = offsets(queries, point);
+            let distances = length_squared(offset);
+            let tied = distances.simd_eq(limit) & room.simd_gt(0.0);
+            room = tied.select(room - 1.0, room);
+            moments.add(offset, distances.simd_lt(limit) | tied, 1.0);
+        }
+        moments
+    }
+}

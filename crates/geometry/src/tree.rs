@@ -1,0 +1,93 @@
+//! A k-d tree whose leaves are one vector wide.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::cells::CHUNK;
+use crate::extent::Extent;
+use crate::lanes::{Block, LANES};
+use crate::{Point, is_finite};
+
+/// The finite points of a cloud in full leaves, under a binary tree that needs no pointers.
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    pub leaves: Vec<Block>,
+    /// The index of the point in each lane of each leaf.
+    pub order: Vec<u32>,
+    /// The box of each node, level by level from the leaves up to the root.
+    levels: Vec<Vec<Extent>>,
+}
+
+/// The subtree over the `2^level` leaves from `index * 2^level` on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub level: usize,
+    pub index: usize,
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn children(self) -> [Self; 2] {
+        [0, 1].map(|side| Self { level: self.level - 1, index: 2 * self.index + side })
+    }
+}
+
+impl Tree {
+    pub fn new(points: &[Point]) -> Self {
+        let finite = points.iter().copied().zip(0..).filter(|(point, _)| is_finite(point));
+        let mut entries: Vec<(Point, u32)> = finite.collect();
+        arrange(&mut entries);
+        let leaves = entries.par_chunks(LANES).with_min_len(CHUNK / LANES).map(|leaf| {
+            let points = leaf.iter().map(|entry| entry.0);
+            (Block::new(points.clone()), Extent::of(points))
+        });
+        let (leaves, extents): (Vec<_>, Vec<_>) = leaves.unzip();
+        let join = |pair: &[Extent]| pair[0].join(pair[pair.len() - 1]);
+        let above =
+            |level: &Vec<Extent>| (level.len() > 1).then(|| level.chunks(2).map(join).collect());
+        let levels = std::iter::successors(Some(extents), above).collect();
+        Self { leaves, order: entries.iter().map(|entry| entry.1).collect(), levels }
+    }
+
+    pub fn root(&self) -> Node {
+        Node { level: self.levels.len() - 1, index: 0 }
+    }
+
+    /// `None` for a node past the last leaf.
+    #[inline(always)]
+    pub fn extent(&self, node: Node) -> Option<&Extent> {
+        self.levels[node.level].get(node.index)
+    }
+
+    /// Where a node's points lie in `order`.
+    #[inline(always)]
+    pub fn span(&self, node: Node) -> Range<usize> {
+        let width = LANES << node.level;
+        node.index * width..self.order.len().min((node.index + 1) * width)
+    }
+
+    /// The subtrees that hold everything but one leaf, farthest in the tree first.
+    #[inline(always)]
+    pub fn around(&self, leaf: usize) -> impl Iterator<Item = Node> {
+        (0..self.root().level).rev().map(move |level| Node { level, index: (leaf >> level) ^ 1 })
+    }
+}
+
+/// Splits across the widest axis, giving the lower side a power of two of leaves.
+fn arrange(entries: &mut [(Point, u32)]) {
+    if entries.len() <= LANES {
+        return;
+    }
+    let middle = entries.len().next_power_of_two() / 2;
+    let sample = entries.iter().step_by(entries.len().div_ceil(32));
+    let axis = Extent::of(sample.map(|entry| entry.0)).widest_axis();
+    entries.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let (lower, upper) = entries.split_at_mut(middle);
+    if middle >= CHUNK / 8 {
+        rayon::join(|| arrange(lower), || arrange(upper));
+    } else {
+        arrange(lower);
+        arrange(upper);
+    }
+}
