@@ -1,1 +1,20 @@
 #![doc = include_str!("../README.md")]
+
+mod error;
+mod random;
+mod room;
+mod shape;
+mod solid;
+mod turntable;
+
+pub use error::Error;
+pub use room::{
+    CorpusParams, Kind, LabeledCloud, MAX_ROOM_OBJECTS, RoomParams, RoomScan, Sensor, scan_corpus,
+    scan_room,
+};
+pub use turntable::{Category, LabeledView, TurntableParams, turntable};
+
+/// The most laser beams or pixels that one call may simulate.
+pub const MAX_RAYS: usize = 1 << 28;
+
+type Vector = nalgebra::Vector3<f64>;
