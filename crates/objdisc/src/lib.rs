@@ -1,5 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+mod error;
+mod model_file;
+mod progress;
+
 pub use objdisc_classes as classes;
 pub use objdisc_eval as eval;
 pub use objdisc_geometry as geometry;
@@ -15,3 +19,8 @@ pub use objdisc_sim as sim;
 pub use objdisc_spin as spin;
 
 pub use objdisc_geometry::{Axis, Cloud, View};
+
+pub use error::Error;
+pub use model_file::{ModelFault, Pipeline};
+pub use objdisc_classes::ClassId;
+pub use progress::{Progress, UNWATCHED};
