@@ -50,9 +50,8 @@ impl Reach {
 
 /// FNV-1a with a final mix. The standard hasher may change between Rust releases.
 fn hash(descriptor: &[f32]) -> u64 {
-    let fold = |hash: u64, value: &f32| {
-        (hash ^ u64::from(value.to_bits())).wrapping_mul(0x0100_0000_01b3)
-    };
+    let fold =
+        |hash: u64, value: &f32| (hash ^ u64::from(value.to_bits())).wrapping_mul(0x0100_0000_01b3);
     let hash = descriptor.iter().fold(0xcbf2_9ce4_8422_2325, fold);
     (hash ^ (hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

@@ -47,14 +47,23 @@ pub struct Catalogue {
 
 impl Catalogue {
     /// Remembers the classes of objects whose descriptors are the rows of `descriptors`.
-    pub fn new(descriptors: &[f32], width: usize, classes: &[Option<ClassId>]) -> Result<Self, Error> {
+    pub fn new(
+        descriptors: &[f32],
+        width: usize,
+        classes: &[Option<ClassId>],
+    ) -> Result<Self, Error> {
         check(descriptors, width, classes.len())?;
         let last = classes.iter().flatten().max().ok_or(Error::NothingToRemember)?;
         if last.0 >= MAX_CLASSES {
             return Err(Error::NoSuchClass { class: last.0, classes: MAX_CLASSES });
         }
         let count = last.0 + 1;
-        let mut catalogue = Self { width, classes: vec![Exemplars::default(); count], names: vec![None; count], calibration: Calibration::default() };
+        let mut catalogue = Self {
+            width,
+            classes: vec![Exemplars::default(); count],
+            names: vec![None; count],
+            calibration: Calibration::default(),
+        };
         catalogue.remember(descriptors, classes.iter().copied());
         Ok(catalogue)
     }
@@ -73,11 +82,16 @@ impl Catalogue {
     /// The class of one object.
     pub fn recognize(&self, descriptor: &[f32]) -> Result<Recognition, Error> {
         let reaches = self.reaches(descriptor)?;
-        let key = |class: usize| if reaches[class].remembered { 0.0 } else { reaches[class].distance };
+        let key =
+            |class: usize| if reaches[class].remembered { 0.0 } else { reaches[class].distance };
         let nearest = (0..reaches.len()).min_by(|&a, &b| key(a).total_cmp(&key(b))).unwrap_or(0);
         let known = self.calibration.strangeness(nearest, key(nearest)) <= 1.0;
         let confidence = self.belief(&reaches, nearest);
-        Ok(Recognition { class: known.then_some(ClassId(nearest)), nearest: ClassId(nearest), confidence })
+        Ok(Recognition {
+            class: known.then_some(ClassId(nearest)),
+            nearest: ClassId(nearest),
+            confidence,
+        })
     }
 
     /// From 0 to 1: how likely an object is to belong to `class`, by the other objects remembered.
@@ -89,7 +103,11 @@ impl Catalogue {
     fn belief(&self, reaches: &[Reach], class: usize) -> f32 {
         let own = reaches[class].distance;
         let odds: f32 = reaches.iter().map(|reach| (own / reach.distance).powi(8)).sum();
-        if own.is_finite() { 1.0 / (odds + self.calibration.strangeness(class, own).powi(8)) } else { 0.5 }
+        if own.is_finite() {
+            1.0 / (odds + self.calibration.strangeness(class, own).powi(8))
+        } else {
+            0.5
+        }
     }
 
     fn reaches(&self, descriptor: &[f32]) -> Result<Vec<Reach>, Error> {
@@ -103,6 +121,12 @@ impl Catalogue {
         let found = found.collect::<Result<Vec<_>, _>>()?;
         self.remember(descriptors, found.iter().map(|object| object.class));
         Ok(found)
+    }
+
+    /// The descriptors that are remembered, each with its class.
+    pub fn exemplars(&self) -> impl Iterator<Item = (ClassId, &[f32])> {
+        let classes = self.classes.iter().enumerate();
+        classes.flat_map(|(class, kept)| kept.0.iter().map(move |row| (ClassId(class), &row[..])))
     }
 
     /// How many classes there are.
@@ -130,7 +154,10 @@ impl Catalogue {
     /// Checks a catalogue that was decoded from outside.
     pub fn validate(&self) -> Result<(), Error> {
         let count = self.classes.len();
-        let sound = count > 0 && self.width > 0 && self.names.len() == count && self.calibration.spreads.len() == count;
+        let sound = count > 0
+            && self.width > 0
+            && self.names.len() == count
+            && self.calibration.spreads.len() == count;
         if !sound {
             return Err(Error::InconsistentCatalogue);
         }
