@@ -1,0 +1,73 @@
+//! The large planes of a scene, before it is known which is the ground.
+
+use super::survey::quantile;
+use crate::principal::Principal;
+use crate::{Error, Plane, PlaneParams, Point, fit_plane, voxel_thin};
+
+/// The edge of a patch. Thinning to patches makes a count stand for an area, whatever the range.
+pub(super) const PATCH: f32 = 0.08;
+
+/// How far a patch may lie from its plane.
+pub(super) const SLACK: f32 = 0.02;
+
+/// A room's six sides, a table, and a few false finds.
+const MAX_PLANES: usize = 10;
+
+/// The search ends at a plane with less than this share of the patches.
+const LEAST_SHARE: f32 = 0.03;
+
+/// A plane and the patches on it.
+pub(super) struct Sheet {
+    pub plane: Plane,
+    pub patches: Vec<Point>,
+}
+
+/// The sheets, in the order found, and the patches that are on none.
+pub(super) struct Sheets {
+    pub sheets: Vec<Sheet>,
+    pub loose: Vec<Point>,
+}
+
+impl Sheets {
+    /// Takes the best plane away again and again. Nothing is removed from the scan on this alone.
+    pub fn find(sample: &[Point], seed: u64) -> Result<Self, Error> {
+        let mut loose = voxel_thin(sample, PATCH)?.points;
+        let least = (LEAST_SHARE * loose.len() as f32).max(12.0) as usize;
+        let params = PlaneParams { tolerance: Some(SLACK), seed, ..PlaneParams::default() };
+        let mut sheets = Vec::new();
+        while sheets.len() < MAX_PLANES && loose.len() >= least {
+            let fit = fit_plane(&loose, &params)?.filter(|fit| fit.inliers.len() >= least);
+            let Some(fit) = fit else { break };
+            let plane = settle(fit.plane, &loose);
+            let on_plane = |patch: &mut Point| plane.distance(*patch).abs() <= 1.5 * SLACK;
+            let patches: Vec<_> = loose.extract_if(.., on_plane).collect();
+            if patches.len() < least {
+                break;
+            }
+            sheets.push(Sheet { plane, patches });
+        }
+        Ok(Self { sheets, loose })
+    }
+
+    /// Every patch of the scene.
+    pub fn patches(&self) -> impl Iterator<Item = Point> + Clone {
+        self.sheets.iter().flat_map(|sheet| &sheet.patches).chain(&self.loose).copied()
+    }
+}
+
+/// Moves a plane from where it has the most points to the middle of its own.
+fn settle(mut plane: Plane, points: &[Point]) -> Plane {
+    for _ in 0..3 {
+        let band = (3.0 * roughness(plane, points)).clamp(0.1 * SLACK, 1.5 * SLACK);
+        let near = points.iter().copied().filter(|&point| plane.distance(point).abs() <= band);
+        let Some(shape) = Principal::of(near) else { break };
+        plane = Plane::through(shape.mean, shape.axes[2]);
+    }
+    plane
+}
+
+/// The standard deviation of a plane's own points about it, from the median of those nearby.
+pub(super) fn roughness(plane: Plane, points: &[Point]) -> f32 {
+    let distances = points.iter().map(|&point| plane.distance(point).abs());
+    1.48 * quantile(distances.filter(|&distance| distance <= 2.0 * SLACK), 0.5).unwrap_or(0.0)
+}

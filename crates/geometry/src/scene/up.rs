@@ -1,0 +1,57 @@
+//! Which plane is the ground: a large one, on which things stand.
+
+use super::planes::{PATCH, Sheets};
+use crate::vector::dot;
+use crate::{Error, Plane, Point, connected_segments};
+
+/// The cosine of the greatest tilt of the ground from a given up.
+const GIVEN_TILT: f32 = 0.5;
+
+/// A sheet with this share of the largest one's area is part of the room, and no thing in it.
+const STRUCTURE: f32 = 0.25;
+
+/// Patches this close belong to one thing, and a thing this close to a plane touches it.
+const TOUCH: f32 = 2.0 * PATCH;
+
+/// The ground, facing up.
+pub(super) fn find_ground(
+    found: &Sheets,
+    given: Option<Point>,
+    from_camera: bool,
+) -> Result<Option<Plane>, Error> {
+    let largest = found.sheets.iter().map(|sheet| sheet.patches.len()).max().unwrap_or(0);
+    let minor =
+        found.sheets.iter().filter(|s| (s.patches.len() as f32) < STRUCTURE * largest as f32);
+    let clutter: Vec<_> =
+        minor.flat_map(|sheet| &sheet.patches).chain(&found.loose).copied().collect();
+    let things = connected_segments(&clutter, TOUCH)?;
+    let sides = found.sheets.iter().flat_map(|sheet| {
+        let planes = [sheet.plane, sheet.plane.facing(sheet.plane.normal.map(|value| -value))];
+        planes.map(|plane| (plane, sheet.patches.len() as f32))
+    });
+    let allowed =
+        sides.filter(|(plane, _)| given.is_none_or(|up| dot(up, plane.normal) >= GIVEN_TILT));
+    let scored = allowed.map(|(plane, area)| {
+        let habit = habit(plane.normal, given, from_camera);
+        let load = load(plane, &things, &clutter) + 0.05 * clutter.len() as f32 + 1.0;
+        let above = found.patches().filter(|&patch| plane.distance(patch) > -PATCH).count() as f32;
+        (plane, area * load * habit * above * above)
+    });
+    Ok(scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(plane, _)| plane))
+}
+
+/// The number of patches in the things that stand on a plane.
+fn load(plane: Plane, things: &[Vec<u32>], clutter: &[Point]) -> f32 {
+    let standing = things.iter().filter(|thing| {
+        let heights = thing.iter().map(|&at| plane.distance(clutter[at as usize]));
+        let (low, high) = heights.fold((f32::MAX, f32::MIN), |(a, b), h| (a.min(h), b.max(h)));
+        low.abs() <= TOUCH && high > PATCH.max(-2.0 * low)
+    });
+    standing.map(Vec::len).sum::<usize>() as f32
+}
+
+/// How much likelier a direction is to be up by custom: z for a lidar, -y for a camera.
+fn habit(normal: Point, given: Option<Point>, from_camera: bool) -> f32 {
+    let usual = given.unwrap_or(if from_camera { [0.0, -1.0, 0.0] } else { [0.0, 0.0, 1.0] });
+    1.0 + 3.0 * dot(usual, normal).max(0.0)
+}

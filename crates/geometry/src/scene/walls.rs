@@ -1,0 +1,82 @@
+//! Which upright planes are walls, and not the side of a box or a bus.
+
+use super::planes::{PATCH, Sheet};
+use super::survey::{across, quantile};
+use crate::vector::{cross, dot};
+use crate::{Plane, Point};
+
+/// The sine of the most that a wall leans from the ground's normal.
+const LEAN: f32 = 0.2;
+
+/// A wall is measured in stretches of this length.
+const STRETCH: f32 = 2.0 * PATCH;
+
+/// An upright plane, between the ends of what was seen of it.
+pub(super) struct Wall {
+    /// It faces the scene.
+    plane: Plane,
+    along: Point,
+    ends: [f32; 2],
+    tolerance: f32,
+}
+
+/// What a wall is judged against, in coordinates where z is the height.
+pub(super) struct Room<'a> {
+    pub patches: &'a [Point],
+    pub ceiling: Option<f32>,
+}
+
+impl Wall {
+    /// A wall is long, and either has next to nothing behind it or reaches the ceiling.
+    pub fn of(sheet: &Sheet, room: &Room, tolerance: f32) -> Option<Self> {
+        if sheet.plane.normal[2].abs() > LEAN {
+            return None;
+        }
+        let share_beyond = |plane: Plane| {
+            let beyond = room.patches.iter().filter(|&&patch| plane.distance(patch) < -PATCH);
+            beyond.count() as f32 / room.patches.len() as f32
+        };
+        let sides = [sheet.plane, sheet.plane.facing(sheet.plane.normal.map(|value| -value))];
+        let (plane, beyond) = sides
+            .map(|side| (side, share_beyond(side)))
+            .into_iter()
+            .min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let along = cross([0.0, 0.0, 1.0], across(plane.normal, [0.0, 0.0, 1.0])?);
+        let stretches = stretches(&sheet.patches, along);
+        let position = || room.patches.iter().map(|&patch| dot(patch, along));
+        let scene_length = quantile(position(), 0.9)? - quantile(position(), 0.1)?;
+        let length = stretches.len() as f32 * STRETCH;
+        let top = quantile(stretches.iter().map(|stretch| stretch.top), 0.5)?;
+        let bounds = beyond < 0.1 && length >= 1.0_f32.max(0.5 * scene_length);
+        let holds_ceiling = room.ceiling.is_some_and(|ceiling| top > 0.8 * ceiling);
+        let ends =
+            [stretches.first()?.start - 2.0 * STRETCH, stretches.last()?.start + 3.0 * STRETCH];
+        let ends = if beyond < 0.02 { [f32::MIN, f32::MAX] } else { ends };
+        (bounds || holds_ceiling).then_some(Self { plane, along, ends, tolerance })
+    }
+
+    /// How far a point lies in front of the wall's rough face; infinite past its ends.
+    #[inline]
+    pub fn clearance(&self, point: Point) -> f32 {
+        let position = dot(point, self.along);
+        let beside = (position >= self.ends[0]) & (position <= self.ends[1]);
+        if beside { self.plane.distance(point).abs() - self.tolerance } else { f32::INFINITY }
+    }
+}
+
+struct Stretch {
+    start: f32,
+    top: f32,
+}
+
+/// The stretches, in order, where the plane has some height and is not just crossed by a surface.
+fn stretches(patches: &[Point], along: Point) -> Vec<Stretch> {
+    let place = |&patch: &Point| ((dot(patch, along) / STRETCH).floor(), patch[2]);
+    let mut placed: Vec<_> =
+        patches.iter().map(place).filter(|&(_, height)| height > 0.5 * PATCH).collect();
+    placed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let runs = placed.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() >= 2);
+    let stretch =
+        |run: &[(f32, f32)]| Stretch { start: run[0].0 * STRETCH, top: run[run.len() - 1].1 };
+    runs.map(stretch).collect()
+}
