@@ -30,6 +30,7 @@ pub use nearest::{NearestSearch, Neighbor};
 pub use normals::{MAX_NEAREST, Neighborhood, Normal, NormalParams, normals};
 pub use oriented_box::OrientedBox;
 pub use plane::{Plane, PlaneFit, PlaneParams, fit_plane};
+pub use principal::Principal;
 pub use radius::RadiusSearch;
 pub use scene::{Dropped, Scene, SceneParams, Segment, segment};
 pub use spacing::spacing;

@@ -1,17 +1,15 @@
 //! Boxes that turn with the object inside them.
 
+use std::f32::consts::FRAC_PI_2;
+
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 
 use crate::extent::Extent;
-use crate::principal::Principal;
+use crate::lanes::LANES;
 use crate::vector::{canonical, cross, dot, sub, unit};
-use crate::{Cloud, Point, is_finite};
-
-/// Points that choose a box's axes. All the points set its size.
-const SAMPLES: usize = 128;
-
-/// Headings that are tried in each round of the search for the least footprint.
-const HEADINGS: usize = 16;
+use crate::{Cloud, Point, Principal, is_finite};
 
 /// A box around an object, in the caller's coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,49 +30,60 @@ impl OrientedBox {
     /// past the cloud's end are passed over.
     pub fn around(cloud: &Cloud, indices: &[u32], up: Option<Point>) -> Option<Self> {
         let at = |&index: &u32| cloud.points().get(index as usize).copied().filter(is_finite);
-        let points: Vec<_> = indices.iter().filter_map(at).collect();
-        let anchor = *points.first()?;
-        let sample = crate::spacing::spread_sample(&points, SAMPLES);
-        let sample: Vec<_> = sample.iter().map(|&at| sub(points[at as usize], anchor)).collect();
-        let thinnest = || Some(Principal::of(sample.iter().copied())?.axes[2]);
+        let points = indices.iter().filter_map(at);
+        let anchor = points.clone().next()?;
+        let thinnest = || Some(Principal::of(points.clone())?.axes[2]);
         let up = up.and_then(unit).or_else(thinnest).unwrap_or([0.0, 0.0, 1.0]);
-        let measure = |length: Point| {
-            let axes = [length, cross(up, length), up];
-            let local = points.iter().map(|&point| axes.map(|axis| dot(axis, sub(point, anchor))));
-            let Extent { low, high } = Extent::of(local);
-            let shift = |at: usize| {
-                (0..3).map(move |k| f64::from(axes[k][at]) * f64::from(low[k].midpoint(high[k])))
-            };
-            let center = [0, 1, 2].map(|at| cloud.to_world(anchor)[at] + shift(at).sum::<f64>());
-            Self { center, axes, size: sub(high, low) }
-        };
-        let found = measure(canonical(heading(&sample, up)));
-        Some(if found.size[0] >= found.size[1] { found } else { measure(canonical(found.axes[1])) })
+        let other = if up[0].abs() < 0.7 { [1.0, 0.0, 0.0] } else { [0.0, 1.0, 0.0] };
+        let north = unit(cross(up, other))?;
+        let frame = [cross(north, up), north, up];
+        let mut local = Vec::with_capacity(indices.len());
+        local.extend(points.map(|point| frame.map(|axis| dot(axis, sub(point, anchor)))));
+
+        let (heading, footprint) = least_footprint(&local);
+        let (sin, cos) = heading.sin_cos();
+        let along = [0, 1, 2].map(|at| cos * frame[0][at] + sin * frame[1][at]);
+        let axes = [along, cross(up, along), up];
+        let Extent { mut low, mut high } = Extent::of_slice(&local);
+        [low[0], low[1], high[0], high[1]] = footprint;
+        let shift = |at: usize| (0..3).map(|k| axes[k][at] * low[k].midpoint(high[k])).sum::<f32>();
+        let center = [0, 1, 2].map(|at| cloud.to_world(anchor)[at] + f64::from(shift(at)));
+        let [a, b, height] = sub(high, low);
+        let length = canonical(axes[usize::from(b > a)]);
+        Some(Self {
+            center,
+            axes: [length, cross(up, length), up],
+            size: [a.max(b), a.min(b), height],
+        })
     }
 }
 
-/// The direction across `up` of the longer side of the least rectangle around the points.
-fn heading(points: &[Point], up: Point) -> Point {
-    let other = if up[0].abs() < 0.7 { [1.0, 0.0, 0.0] } else { [0.0, 1.0, 0.0] };
-    let north = unit(cross(up, other)).unwrap_or(other);
-    let east = cross(north, up);
-    let flat: Vec<_> = points.iter().map(|&point| [dot(point, east), dot(point, north)]).collect();
-    let sides = |angle: f32| {
-        let (sin, cos) = angle.sin_cos();
-        let extent =
-            Extent::of(flat.iter().map(|[x, y]| [x * cos + y * sin, y * cos - x * sin, 0.0]));
-        sub(extent.high, extent.low)
+/// The heading of the least rectangle around the points' x and y, and that rectangle's corners.
+fn least_footprint(points: &[Point]) -> (f32, [f32; 4]) {
+    let best_around = |middle: f32, step: f32| {
+        let headings =
+            std::array::from_fn(|lane| middle + (lane as f32 - (LANES / 2) as f32) * step);
+        let corners = dispatch!(Level::new(), simd => rectangles(simd, points, headings));
+        let side = |axis: usize, lane: usize| corners[axis + 2][lane] - corners[axis][lane];
+        let area = |lane: &usize| side(0, *lane) * side(1, *lane);
+        let best = (0..LANES).min_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(0);
+        (headings[best], corners.map(|corner| corner[best]))
     };
-    let (mut best, mut range) = (0.0, std::f32::consts::FRAC_PI_2);
-    for _ in 0..2 {
-        let step = range / HEADINGS as f32;
-        let angles = (0..HEADINGS).map(|turn| best + turn as f32 * step - range / 2.0);
-        let areas =
-            angles.map(|angle| (angle, sides(angle))).map(|(angle, [a, b, _])| (angle, a * b));
-        best = areas.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(best, |(angle, _)| angle);
-        range = 2.0 * step;
+    let step = FRAC_PI_2 / LANES as f32;
+    best_around(best_around(0.0, step).0, 2.0 * step / LANES as f32)
+}
+
+/// The least x and y and the greatest x and y, in a frame that is turned to each heading.
+#[simd]
+fn rectangles<S: Simd>(simd: S, points: &[Point], headings: [f32; LANES]) -> [[f32; LANES]; 4] {
+    let sin = f32x16::simd_from(simd, headings.map(f32::sin));
+    let cos = f32x16::simd_from(simd, headings.map(f32::cos));
+    let mut low = [f32x16::splat(simd, f32::INFINITY); 2];
+    let mut high = [f32x16::splat(simd, f32::NEG_INFINITY); 2];
+    for &[x, y, _] in points {
+        for (axis, value) in [cos * x + sin * y, cos * y - sin * x].into_iter().enumerate() {
+            (low[axis], high[axis]) = (low[axis].min(value), high[axis].max(value));
+        }
     }
-    let ([length, width, _], (sin, cos)) = (sides(best), best.sin_cos());
-    let (x, y) = if length >= width { (cos, sin) } else { (-sin, cos) };
-    std::array::from_fn(|at| x * east[at] + y * north[at])
+    [low[0], low[1], high[0], high[1]].map(Into::into)
 }

@@ -6,11 +6,23 @@ use fearless_simd_macros::simd;
 use super::Normal;
 use super::moments::{Moments, PAIRS};
 use crate::lanes::{Block, LANES};
-use crate::vector::dot;
+use crate::vector::{canonical, dot};
 
 /// The two least variances must differ by this share of the total, which is well above what
 /// rounding in the `f32` sums leaves on a line.
 const DISTINCT: f64 = 1e-5;
+
+impl Normal {
+    /// The normal of points with this covariance, of which any positive multiple will do.
+    ///
+    /// Its largest component is positive. `None` if the points single out no direction.
+    #[inline]
+    pub fn from_covariance(covariance: [[f32; 3]; 3]) -> Option<Self> {
+        let [x, y, z, curvature] =
+            least_direction(PAIRS.map(|(a, b)| covariance[a][b].into()), 0.0);
+        (curvature >= 0.0).then(|| Self { direction: canonical([x, y, z]), curvature })
+    }
+}
 
 /// The unoriented normal of each point of `block`.
 #[simd]

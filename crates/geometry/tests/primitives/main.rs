@@ -1,0 +1,10 @@
+//! The primitives against naive oracles, and on the inputs that break other libraries.
+
+mod boxes;
+mod clouds;
+mod connected;
+mod degenerate;
+mod normals;
+mod plane;
+mod search;
+mod thin;
