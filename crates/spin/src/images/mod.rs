@@ -1,0 +1,156 @@
+//! Spin images (Johnson and Hebert), and the angular variant of Endres et al.
+
+mod coarse;
+mod fine;
+mod params;
+mod surface;
+mod votes;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd_macros::simd;
+use objdisc_geometry::{Normal, Point};
+use rayon::prelude::*;
+
+use self::fine::FineTally;
+pub use self::params::{ImageParams, Kind, MAX_RASTER_SIDE, Raster};
+use self::surface::Surface;
+use self::votes::Totals;
+use crate::Error;
+
+/// The most values in all the images of one call: 4 GB. Ask for more in batches.
+pub const MAX_IMAGE_VALUES: usize = 1 << 30;
+
+/// Centres that one task takes at a time. No more than this are done on the calling thread.
+const BATCH: usize = 128;
+
+/// Where an image is taken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Center {
+    /// The middle of the image's cylinder. It need not be one of the points.
+    pub position: Point,
+    /// The unit direction of its axis: a normal, or up.
+    pub axis: Point,
+}
+
+/// One spin image for each centre.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Images {
+    kind: Kind,
+    raster: Raster,
+    values: Vec<f32>,
+    voters: Vec<u32>,
+}
+
+impl Images {
+    /// What the images hold.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Their nodes.
+    pub fn raster(&self) -> Raster {
+        self.raster
+    }
+
+    /// The number of values in an image.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.kind.width(self.raster)
+    }
+
+    /// All the images, one after another. A centre with no image has zeros.
+    #[inline]
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    /// For each centre, the number of neighbours that voted.
+    #[inline]
+    pub fn voters(&self) -> &[u32] {
+        &self.voters
+    }
+
+    /// The image of each centre, or `None` where no neighbour voted.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<&[f32]>> {
+        let images = self.values.chunks_exact(self.width()).zip(&self.voters);
+        images.map(|(image, &voters)| (voters > 0).then_some(image))
+    }
+}
+
+/// The spin image of every point, about its own normal. A point with no normal has no image.
+///
+/// Time follows the number of points times the number within the support, so thin a dense cloud
+/// first.
+pub fn spin_images(
+    points: &[Point],
+    normals: &[Option<Normal>],
+    params: &ImageParams,
+) -> Result<Images, Error> {
+    let center = |(&position, normal): (&Point, &Option<Normal>)| Center {
+        position,
+        axis: normal.map_or([f32::NAN; 3], |normal| normal.direction),
+    };
+    let centers: Vec<_> = points.iter().zip(normals).map(center).collect();
+    spin_images_at(points, Some(normals), &centers, params)
+}
+
+/// The spin images of `points` at chosen centres.
+///
+/// Standard images with a support cosine of 0 need no `normals`; in any other, a point with no
+/// normal does not vote. Nor does a point at the centre itself. A small job builds no index and
+/// starts no task, so it is cheap to call this once for each segment and support.
+pub fn spin_images_at(
+    points: &[Point],
+    normals: Option<&[Option<Normal>]>,
+    centers: &[Center],
+    params: &ImageParams,
+) -> Result<Images, Error> {
+    params.validate()?;
+    let width = params.kind.width(params.raster);
+    let total = width.saturating_mul(centers.len());
+    Error::check(
+        total <= MAX_IMAGE_VALUES,
+        "the number of image values",
+        total as f64,
+        "at most 2^30",
+    )?;
+    let surface = Surface::new(points, normals, centers.len(), params)?;
+    let (mut values, mut voters) = (vec![0.0; total], vec![0; centers.len()]);
+    let draw = |((centers, values), voters)| {
+        dispatch!(Level::new(), simd => draw_batch(simd, &surface, params, centers, values, voters));
+    };
+    if centers.len() <= BATCH {
+        draw(((centers, &mut values[..]), &mut voters[..]));
+    } else {
+        let batches = centers.par_chunks(BATCH).zip(values.par_chunks_mut(BATCH * width));
+        batches.zip(voters.par_chunks_mut(BATCH)).for_each(draw);
+    }
+    Ok(Images { kind: params.kind, raster: params.raster, values, voters })
+}
+
+#[simd]
+fn draw_batch<S: Simd>(
+    simd: S,
+    surface: &Surface,
+    params: &ImageParams,
+    centers: &[Center],
+    values: &mut [f32],
+    voters: &mut [u32],
+) {
+    let mut fine = (params.raster != Raster::THREE_BY_THREE).then(|| FineTally::new(params.raster));
+    let mut totals = Totals::new(params.raster);
+    let images = values.chunks_exact_mut(params.kind.width(params.raster));
+    for ((center, image), voters) in centers.iter().zip(images).zip(voters) {
+        let sight = surface.seen_from(center);
+        *voters = match (&mut fine, params.needs_normals()) {
+            (Some(fine), true) => fine.tally::<S, true>(simd, &sight, &mut totals),
+            (Some(fine), false) => fine.tally::<S, false>(simd, &sight, &mut totals),
+            (None, true) => coarse::tally::<S, true>(simd, &sight, &mut totals),
+            (None, false) => coarse::tally::<S, false>(simd, &sight, &mut totals),
+        };
+        if *voters > 0 {
+            totals.write(params.kind, *voters, image);
+        }
+    }
+}
