@@ -1,0 +1,48 @@
+//! A 16-bit depth image as an organised cloud.
+
+use std::path::PathBuf;
+
+use objdisc_geometry::{Depth, Intrinsics, View};
+
+use crate::error::{Fault, quote, refuse};
+use crate::picture::Picture;
+use crate::source::{Source, parse_file};
+use crate::{CloudFile, ReadOptions};
+
+/// What turns a depth image into points. Nothing is assumed, and no range is cut off.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DepthCamera {
+    /// The pinhole model.
+    pub intrinsics: Intrinsics,
+    /// The pixel value that means one metre: 1,000 for millimetres.
+    pub units_per_metre: f64,
+    /// A colour image of the same size, registered to the depth image.
+    pub color: Option<PathBuf>,
+}
+
+pub(crate) fn read(source: Source, options: &ReadOptions) -> Result<CloudFile, Fault> {
+    let picture = Picture::read(source)?;
+    let grid = picture.grid();
+    let scale = options.camera.as_ref().map_or(1.0, |camera| camera.units_per_metre);
+    objdisc_geometry::Error::check_positive("the depth scale", scale)?;
+    let metres = picture.into_metres(scale)?;
+    let Some(DepthCamera { intrinsics, color, .. }) = &options.camera else {
+        refuse!(
+            "a depth image needs the camera's intrinsics (fx, fy, cx, cy) and its depth scale \
+             (units per metre)"
+        );
+    };
+    if let Some(name) = options.keep.first() {
+        refuse!("a depth image has no field {} to keep", quote(name));
+    }
+
+    let depth = Depth { metres, intrinsics: *intrinsics };
+    let mut view = View::new(grid.width, grid.height).with_depth(depth)?;
+    let mut fields = ["x", "y", "z"].map(String::from).to_vec();
+    if let Some(path) = color {
+        let picture = parse_file(path, |source| Picture::read_matching(source, grid));
+        view = view.with_colors(picture.map_err(Fault::Elsewhere)?.into_colors())?;
+        fields.push("rgb".into());
+    }
+    Ok(CloudFile { cloud: view.cloud().unwrap_or_default(), fields, kept: Vec::new() })
+}
