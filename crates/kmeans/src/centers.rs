@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::count_rows;
-use crate::nearest::Search;
+use crate::nearest::{Neighbor, Search};
 use crate::tile::{Lanes, TILE, middle, transpose};
 
 /// Items in one task of an assignment.
@@ -50,29 +50,42 @@ impl Centers {
     ///
     /// Rows are handled 32 at a time, so pass many in one call. A row's label does not depend on the others.
     pub fn assign(&self, items: &[f32]) -> Result<Vec<usize>, Error> {
+        Ok(self.nearest(items)?.into_iter().map(|[nearest]| nearest.center as usize).collect())
+    }
+
+    /// The `N` nearest centres of each row of `items`, nearest first, for soft assignment.
+    ///
+    /// `N` is meant to be small, and there must be that many centres.
+    pub fn nearest<const N: usize>(&self, items: &[f32]) -> Result<Vec<[Neighbor; N]>, Error> {
+        if N > self.clusters() {
+            return Err(Error::TooFewCenters { centers: self.clusters(), needed: N });
+        }
         let width = self.width;
-        let mut labels = vec![0; count_rows(items, width)?];
+        let mut found = vec![[Neighbor::default(); N]; count_rows(items, width)?];
         let (search, origin) = self.search.get_or_init(|| {
             let origin = middle(&self.values, width);
             (Search::new(&self.values, &origin), origin)
         });
-        let label_task = |(labels, items): (&mut [usize], &[f32])| {
-            let mut tile = vec![Lanes::default(); width];
-            for (labels, rows) in labels.chunks_mut(TILE).zip(items.chunks(TILE * width)) {
-                transpose(rows.chunks_exact(width), origin, &mut tile);
-                search.label(&self.values, &tile, rows, labels);
-            }
-        };
-        labels
-            .par_chunks_mut(ITEMS_A_TASK)
-            .zip(items.par_chunks(ITEMS_A_TASK * width))
-            .for_each(label_task);
-        Ok(labels)
+        found.par_chunks_mut(ITEMS_A_TASK).zip(items.par_chunks(ITEMS_A_TASK * width)).for_each(
+            |(found, items)| {
+                let mut tile = vec![Lanes::default(); width];
+                for (found, rows) in found.chunks_mut(TILE).zip(items.chunks(TILE * width)) {
+                    transpose(rows, origin, &mut tile);
+                    found
+                        .copy_from_slice(&search.nearest(&self.values, &tile, rows)[..found.len()]);
+                }
+            },
+        );
+        Ok(found)
     }
 
     /// Checks what [`new`](Self::new) does. Call it on centres that were deserialised.
     pub fn validate(&self) -> Result<(), Error> {
-        if count_rows(&self.values, self.width)? == 0 { Err(Error::NoCenters) } else { Ok(()) }
+        if count_rows(&self.values, self.width)? == 0 {
+            Err(Error::TooFewCenters { centers: 0, needed: 1 })
+        } else {
+            Ok(())
+        }
     }
 }
 

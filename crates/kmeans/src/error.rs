@@ -35,9 +35,14 @@ pub enum Error {
     /// The number of restarts lies outside its range.
     #[error("restarts is {0}, but must be from 1 to {MAX_RESTARTS}")]
     Restarts(usize),
-    /// A set of centres is empty.
-    #[error("there are no centres, but at least one is needed")]
-    NoCenters,
+    /// There are no centres, or fewer than the nearest ones asked for.
+    #[error("there are {centers} centres, but at least {needed} are needed")]
+    TooFewCenters {
+        /// The number of centres.
+        centers: usize,
+        /// The fewest that would do.
+        needed: usize,
+    },
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,

@@ -166,7 +166,7 @@ impl<'a> Items<'a> {
         let origin = middle(values, width);
         let mut tiles = vec![Lanes::default(); (values.len() / width).div_ceil(TILE) * width];
         let pairs = tiles.par_chunks_mut(width).zip(values.par_chunks(TILE * width));
-        pairs.for_each(|(tile, rows)| transpose(rows.chunks_exact(width), &origin, tile));
+        pairs.for_each(|(tile, rows)| transpose(rows, &origin, tile));
         Self { values, width, origin, tiles }
     }
 
@@ -191,7 +191,12 @@ impl<'a> Items<'a> {
         tiles
             .zip(labels.par_chunks_mut(TILE))
             .with_min_len(self.tiles_a_task(centers.len() / self.width))
-            .for_each(|((tile, rows), labels)| search.label(centers, tile, rows, labels));
+            .for_each(|((tile, rows), labels)| {
+                for (label, [nearest]) in labels.iter_mut().zip(search.nearest(centers, tile, rows))
+                {
+                    *label = nearest.center as usize;
+                }
+            });
         labels
     }
 

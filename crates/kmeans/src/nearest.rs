@@ -1,7 +1,7 @@
-//! The nearest centre of each item in a tile.
+//! The nearest centres of each item in a tile.
 //!
 //! Centres are ranked by `|c|² / 2 - x·c`, one multiply-add a column. That form cancels badly, so an
-//! item whose two best centres are within its rounding error is settled by true distances in `f64`.
+//! item whose best centres are within rounding of each other is settled by true distances in `f64`.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
@@ -20,13 +20,21 @@ pub(crate) struct Search {
     half_norms: Vec<[f32; GROUP]>,
 }
 
-/// The outcome for each item of a tile, before doubtful ones are settled.
-#[derive(Default)]
-struct Ranking {
-    labels: [u32; TILE],
-    best: Lanes,
-    second: Lanes,
-    squared_norms: Lanes,
+/// One of the centres nearest to an item.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Neighbor {
+    /// The centre's number.
+    pub center: u32,
+    /// Its squared distance from the item, to about a millionth of the item's from the middle of the centres.
+    pub squared_distance: f32,
+}
+
+/// The `N` best centres for each item of a tile, before doubtful ones are settled.
+struct Ranking<const N: usize> {
+    centers: [[u32; TILE]; N],
+    scores: [Lanes; N],
+    /// The best score of any other centre.
+    runner_up: Lanes,
 }
 
 impl Search {
@@ -47,71 +55,112 @@ impl Search {
         Self { negated, half_norms }
     }
 
-    /// Labels `rows`, which `tile` holds too. `centers` are those that the search was made from.
-    pub(crate) fn label(
+    /// The `N` nearest centres of `rows`, which `tile` holds too. `centers` are those that the search was made from.
+    pub(crate) fn nearest<const N: usize>(
         &self,
         centers: &[f32],
         tile: &[Lanes],
         rows: &[f32],
-        labels: &mut [usize],
-    ) {
-        dispatch!(Level::new(), simd => {
-            let width = tile.len();
-            let ranking = rank(simd, self, tile);
-            // Rounding errors add up as a random walk over the columns; the factor leaves a wide margin.
-            let relative_error = 2.0 * f32::EPSILON * ((width as f32).sqrt() + 4.0);
-            for (lane, label) in labels.iter_mut().enumerate() {
-                let (best, norm) = (ranking.best.0[lane], ranking.squared_norms.0[lane]);
-                let squared_distance = (norm + 2.0 * best).abs();
-                // Overflow makes the error infinite or NaN, and underflow leaves the gap below the floor.
-                let error = 8.0 * (norm + squared_distance) * (relative_error / 8.0) + f32::MIN_POSITIVE;
-                *label = if ranking.second.0[lane] - best > error {
-                    ranking.labels[lane] as usize
-                } else {
-                    settle(simd, centers, &rows[lane * width..][..width])
-                };
-            }
-        });
+    ) -> [[Neighbor; N]; TILE] {
+        dispatch!(Level::new(), simd => nearest(simd, self, centers, tile, rows))
     }
 }
 
 #[simd]
-fn rank<S: Simd>(simd: S, search: &Search, tile: &[Lanes]) -> Ranking {
+fn nearest<S: Simd, const N: usize>(
+    simd: S,
+    search: &Search,
+    centers: &[f32],
+    tile: &[Lanes],
+    rows: &[f32],
+) -> [[Neighbor; N]; TILE] {
+    let width = tile.len();
+    let ranking = rank::<S, N>(simd, search, tile);
+    // Rounding errors add up as a random walk over the columns, and this leaves them a wide margin.
+    let relative_error = f32::EPSILON / 4.0 * ((width as f32).sqrt() + 4.0);
+    let mut found = [[Neighbor::default(); N]; TILE];
+    let mut sure = [true; TILE];
+    let norms = squared_norms(simd, tile);
+    for place in 0..N {
+        let next = ranking.scores.get(place + 1).unwrap_or(&ranking.runner_up);
+        for lane in 0..TILE {
+            let (score, norm) = (ranking.scores[place].0[lane], norms.0[lane]);
+            let squared_distance = (norm + 2.0 * score).abs();
+            // The factor 8 overflows before any score does, and the floor catches underflow.
+            let error = 8.0 * (norm + squared_distance) * relative_error + f32::MIN_POSITIVE;
+            sure[lane] &= next.0[lane] - score > error;
+            found[lane][place] =
+                Neighbor { center: ranking.centers[place][lane], squared_distance };
+        }
+    }
+    for lane in (0..rows.len() / width).filter(|&lane| !sure[lane]) {
+        found[lane] = settle(simd, centers, &rows[lane * width..][..width]);
+    }
+    found
+}
+
+#[inline(always)]
+fn squared_norms<S: Simd>(simd: S, tile: &[Lanes]) -> Lanes {
+    let mut norms = Lanes::default();
+    for column in tile {
+        for (norms, values) in
+            norms.0.chunks_exact_mut(S::f32s::LEN).zip(column.0.chunks_exact(S::f32s::LEN))
+        {
+            let values = S::f32s::from_slice(simd, values);
+            (values * values + S::f32s::from_slice(simd, norms)).store_slice(norms);
+        }
+    }
+    norms
+}
+
+#[inline(always)]
+fn rank<S: Simd, const N: usize>(simd: S, search: &Search, tile: &[Lanes]) -> Ranking<N> {
     let lanes = S::f32s::LEN;
-    let mut ranking = Ranking::default();
+    let mut ranking = Ranking {
+        centers: [[0; TILE]; N],
+        scores: [Lanes::default(); N],
+        runner_up: Lanes::default(),
+    };
     for start in (0..TILE).step_by(2 * lanes) {
-        let halves = [start..start + lanes, start + lanes..start + 2 * lanes];
-        let mut best = [S::f32s::splat(simd, f32::INFINITY); 2];
-        let mut second = best;
-        let mut labels = [S::u32s::splat(simd, 0); 2];
+        let mut runner_up = [S::f32s::splat(simd, f32::INFINITY); 2];
+        let mut best = [[(runner_up[0], S::u32s::splat(simd, 0)); N]; 2];
         let groups = search.negated.chunks_exact(tile.len()).zip(&search.half_norms);
-        for (first, (group, half_norms)) in (0u32..).step_by(GROUP).zip(groups) {
+        for (index, (group, half_norms)) in groups.enumerate() {
             let scores = score_group(simd, group, half_norms, tile, start);
-            for (index, scores) in (first..).zip(scores) {
+            for (member, scores) in scores.iter().enumerate() {
+                let center = S::u32s::splat(simd, (index * GROUP + member) as u32);
                 for half in 0..2 {
-                    let score = scores[half];
-                    labels[half] =
-                        score.simd_lt(best[half]).select(S::u32s::splat(simd, index), labels[half]);
-                    second[half] = second[half].min(best[half].max(score));
-                    best[half] = score.min(best[half]);
+                    runner_up[half] =
+                        runner_up[half].min(insert::<S, N>(&mut best[half], scores[half], center));
                 }
             }
         }
-        for (half, range) in halves.into_iter().enumerate() {
-            labels[half].store_slice(&mut ranking.labels[range.clone()]);
-            best[half].store_slice(&mut ranking.best.0[range.clone()]);
-            second[half].store_slice(&mut ranking.second.0[range]);
+        for half in 0..2 {
+            let range = start + half * lanes..start + (half + 1) * lanes;
+            for (place, (scores, centers)) in best[half].iter().enumerate() {
+                scores.store_slice(&mut ranking.scores[place].0[range.clone()]);
+                centers.store_slice(&mut ranking.centers[place][range.clone()]);
+            }
+            runner_up[half].store_slice(&mut ranking.runner_up.0[range]);
         }
     }
-    for column in tile {
-        ranking
-            .squared_norms
-            .0
-            .iter_mut()
-            .zip(&column.0)
-            .for_each(|(norm, value)| *norm += value * value);
-    }
     ranking
+}
+
+/// Inserts a centre into each lane's sorted list, and returns the score that drops off its end.
+#[inline(always)]
+fn insert<S: Simd, const N: usize>(
+    best: &mut [(S::f32s, S::u32s); N],
+    mut score: S::f32s,
+    mut center: S::u32s,
+) -> S::f32s {
+    for (held_score, held_center) in best {
+        let better = score.simd_lt(*held_score);
+        (*held_center, center) =
+            (better.select(center, *held_center), better.select(*held_center, center));
+        (*held_score, score) = (score.min(*held_score), score.max(*held_score));
+    }
+    score
 }
 
 /// The scores of a group's centres for the two vectors of items from lane `start` on.
@@ -138,15 +187,17 @@ fn score_group<S: Simd>(
     scores
 }
 
-/// The first of the truly nearest centres.
+/// The truly nearest centres; of two equally near, the first.
 #[simd]
-fn settle<S: Simd>(_: S, centers: &[f32], row: &[f32]) -> usize {
-    let (mut nearest, mut least) = (0, f64::INFINITY);
-    for (index, center) in centers.chunks_exact(row.len()).enumerate() {
-        let distance = squared_distance(row, center);
-        if distance < least {
-            (nearest, least) = (index, distance);
+fn settle<S: Simd, const N: usize>(_: S, centers: &[f32], row: &[f32]) -> [Neighbor; N] {
+    let mut best = [(f64::INFINITY, 0); N];
+    for (index, center) in (0..).zip(centers.chunks_exact(row.len())) {
+        let mut candidate = (squared_distance(row, center), index);
+        for held in &mut best {
+            if candidate < *held {
+                std::mem::swap(held, &mut candidate);
+            }
         }
     }
-    nearest
+    best.map(|(distance, center)| Neighbor { center, squared_distance: distance as f32 })
 }

@@ -10,12 +10,8 @@ pub(crate) struct Lanes(pub [f32; TILE]);
 
 /// Writes up to [`TILE`] rows, less `origin`, into a tile. Spare lanes keep what they held.
 #[inline]
-pub(crate) fn transpose<'a>(
-    rows: impl Iterator<Item = &'a [f32]>,
-    origin: &[f32],
-    tile: &mut [Lanes],
-) {
-    for (lane, row) in (0..TILE).zip(rows) {
+pub(crate) fn transpose(rows: &[f32], origin: &[f32], tile: &mut [Lanes]) {
+    for (lane, row) in (0..TILE).zip(rows.chunks_exact(origin.len())) {
         for ((column, value), origin) in tile.iter_mut().zip(row).zip(origin) {
             column.0[lane] = value - origin;
         }
