@@ -1,1 +1,27 @@
 #![doc = include_str!("../README.md")]
+
+mod cluster;
+mod clustering;
+mod error;
+mod graph;
+mod growing;
+mod items;
+mod joining;
+mod likeness;
+mod patch;
+mod progress;
+mod rows;
+
+pub use cluster::{Params, cluster, cluster_by, cluster_table, cluster_with_progress};
+pub use clustering::Clustering;
+pub use error::Error;
+pub use graph::{
+    EXACT_ITEMS, MAX_NEIGHBORS, Neighbor, NeighborGraph, POINT_WIDTH, neighbor_graph,
+    neighbor_graph_by,
+};
+pub use growing::Branching;
+pub use items::Distance;
+pub use joining::Candidate;
+pub use patch::{Continuity, Patch};
+pub use progress::Progress;
+pub use rows::MAX_ITEMS;

@@ -1,0 +1,118 @@
+//! The entry points: neighbours, then fragments, then clusters.
+
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::items::Items;
+use crate::joining::{Candidate, Joining};
+use crate::progress::{Progress, Stage};
+use crate::rows::{Rows, centered, check_table};
+use crate::{Branching, Clustering, Distance, Error, NeighborGraph, growing, likeness};
+
+/// The settings of a clustering. The defaults need no tuning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Params {
+    /// The number of clusters, which is otherwise read from the data.
+    pub clusters: Option<usize>,
+    /// The distance between rows. [`cluster_by`] uses the caller's instead.
+    pub distance: Distance,
+    /// Runs the published method with this branching: growing alone, with no joining and so with no `clusters`.
+    pub paper: Option<Branching>,
+    /// Seeds the approximate neighbour search and the sampling of large inputs. Small inputs do not depend on it.
+    pub seed: u64,
+}
+
+impl Params {
+    fn check(&self) -> Result<(), Error> {
+        if let Some(clusters) = self.clusters {
+            Error::check_count("clusters", clusters, clusters > 0, "at least 1")?;
+            let accepted = "left unset for the published method, which finds its own number";
+            Error::check_count("clusters", clusters, self.paper.is_none(), accepted)?;
+        }
+        self.paper.map_or(Ok(()), Branching::check)
+    }
+}
+
+/// Clusters the rows of a row-major matrix.
+///
+/// Equal rows count as one and share a cluster, and the order of the rows does not matter. No rows give no clusters.
+///
+/// # Errors
+/// The values do not make whole rows or are not finite, a parameter is out of range, or more clusters are asked for
+/// than there are different rows.
+pub fn cluster(values: &[f32], width: usize, params: &Params) -> Result<Clustering, Error> {
+    cluster_with_progress(values, width, params, &|_| ControlFlow::Continue(()))
+}
+
+/// As [`cluster`], with reports of progress.
+///
+/// # Errors
+/// As [`cluster`], and [`Error::Cancelled`] when `progress` breaks.
+pub fn cluster_with_progress(
+    values: &[f32],
+    width: usize,
+    params: &Params,
+    progress: Progress,
+) -> Result<Clustering, Error> {
+    params.check()?;
+    let distinct = Rows::new(values, width)?.distinct();
+    let items = Items::of_rows(Rows { values: &distinct.values, width }, params.distance)?;
+    Ok(cluster_items(&items, params, Stage::whole(progress))?.expanded(&distinct.row_of))
+}
+
+/// As [`cluster`], for `f64` values in any unit and at any distance from the origin, such as UTM coordinates.
+///
+/// # Errors
+/// As [`cluster`].
+pub fn cluster_table(values: &[f64], width: usize, params: &Params) -> Result<Clustering, Error> {
+    check_table(values, width)?;
+    let narrowed = match params.distance {
+        Distance::L1 | Distance::L2 => centered(values, width),
+        // Masses are measured from zero.
+        Distance::Cemd => values.iter().map(|&value| value as f32).collect(),
+    };
+    cluster(&narrowed, width, params)
+}
+
+/// Clusters `count` items of any kind under the caller's distance. `distance(a, b)` is called only with `a < b`, from
+/// several threads, and need not obey the triangle inequality.
+///
+/// # Errors
+/// A distance is negative or not finite, a parameter is out of range, or more clusters are asked for than there are items.
+pub fn cluster_by(
+    count: usize,
+    distance: impl Fn(usize, usize) -> f32 + Sync,
+    params: &Params,
+) -> Result<Clustering, Error> {
+    params.check()?;
+    Items::under(count, distance, |items| cluster_items(items, params, Stage::silent()))
+}
+
+fn cluster_items(items: &Items, params: &Params, stage: Stage) -> Result<Clustering, Error> {
+    if let Some(clusters) = params.clusters.filter(|&clusters| clusters > items.count) {
+        return Err(Error::TooFewItems { clusters, distinct: items.count });
+    }
+    stage.report(0.0)?;
+    let graph =
+        |neighbors| NeighborGraph::build(items, neighbors, params.seed, stage.part(0.0, 0.8));
+    let clustering = if items.count == 0 {
+        Clustering::unjoined(Vec::new(), 1.0)
+    } else if let Some(branching) = params.paper {
+        let graph = graph(branching.neighbors())?;
+        Clustering::unjoined(growing::grow(items, &graph, branching), graph.recall())
+    } else if items.count == 1 {
+        let candidates = vec![Candidate { clusters: 1, score: 0.0 }];
+        Clustering::joined(
+            Joining { fragments: vec![0], links: Vec::new(), candidates },
+            None,
+            1.0,
+        )?
+    } else {
+        let graph = graph(likeness::NEIGHBORS)?;
+        let joining = likeness::join(items, &graph, params.clusters, stage.part(0.8, 1.0))?;
+        Clustering::joined(joining, params.clusters, graph.recall())?
+    };
+    stage.report(1.0)?;
+    Ok(clustering)
+}

@@ -1,0 +1,75 @@
+//! What the joining stages have in common: their result, and the sets that they merge.
+
+use serde::{Deserialize, Serialize};
+
+/// A number of clusters that the data could have, and the evidence for it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    /// The number of clusters.
+    pub clusters: usize,
+    /// How clearly the merge tree stops there. Higher is better; only scores of one result can be compared.
+    pub score: f32,
+}
+
+/// Two fragments whose clusters are joined, and how high in the tree.
+pub(crate) type Link = (usize, usize, f32);
+
+/// Pure fragments, and the order in which they join.
+pub(crate) struct Joining {
+    /// The fragment of each item, numbered from 0 without gaps. There are at least as many as the clusters asked for.
+    pub fragments: Vec<usize>,
+    /// One link fewer than there are fragments, from the surest to the least sure, at heights that never fall.
+    pub links: Vec<Link>,
+    /// In order of the number of clusters.
+    pub candidates: Vec<Candidate>,
+}
+
+impl Joining {
+    /// The number of clusters with the best evidence, and the smallest such number.
+    pub fn likeliest(&self) -> usize {
+        self.candidates
+            .iter()
+            .rev()
+            .max_by(|a, b| a.score.total_cmp(&b.score))
+            .map_or(1, |best| best.clusters)
+    }
+}
+
+/// Disjoint sets of the numbers below some count.
+#[derive(Clone)]
+pub(crate) struct Sets {
+    parent: Vec<usize>,
+}
+
+impl Sets {
+    pub fn new(count: usize) -> Self {
+        Self { parent: (0..count).collect() }
+    }
+
+    /// The member that stands for the set.
+    pub fn root(&mut self, mut member: usize) -> usize {
+        while self.parent[member] != member {
+            self.parent[member] = self.parent[self.parent[member]];
+            member = self.parent[member];
+        }
+        member
+    }
+
+    /// Joins two members' sets under the root of the first, and tells whether they were apart.
+    pub fn join(&mut self, kept: usize, absorbed: usize) -> bool {
+        let (kept, absorbed) = (self.root(kept), self.root(absorbed));
+        self.parent[absorbed] = kept;
+        kept != absorbed
+    }
+}
+
+/// Numbers the labels that are in use from 0, commonest first.
+pub(crate) fn renumbered(labels: &[usize]) -> Vec<usize> {
+    let mut sizes = vec![0_usize; labels.iter().max().map_or(0, |last| last + 1)];
+    labels.iter().for_each(|&label| sizes[label] += 1);
+    let mut order: Vec<usize> = (0..sizes.len()).collect();
+    order.sort_by_key(|&label| std::cmp::Reverse(sizes[label]));
+    let mut number_of = sizes;
+    order.into_iter().enumerate().for_each(|(number, label)| number_of[label] = number);
+    labels.iter().map(|&label| number_of[label]).collect()
+}
