@@ -6,6 +6,8 @@ mod depth;
 mod error;
 mod find;
 mod floats;
+#[cfg(feature = "las")]
+mod las;
 mod limits;
 mod pcd;
 mod picture;

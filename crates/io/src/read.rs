@@ -63,6 +63,9 @@ fn decode(mut source: Source, path: &Path, options: &ReadOptions) -> Result<Clou
     match format {
         Some(Format::Pcd) => pcd::read(source, &options.keep),
         Some(Format::Ply) => ply::read(source, &options.keep),
+        #[cfg(feature = "las")]
+        Some(Format::Las) => crate::las::read(source, &options.keep),
+        #[cfg(not(feature = "las"))]
         Some(Format::Las) => refuse!("LAS and LAZ need the feature `las` of objdisc-io"),
         Some(Format::Floats) => floats::read(source, path, options),
         Some(Format::Depth) => depth::read(source, options),
