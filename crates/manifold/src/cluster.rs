@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::items::Items;
 use crate::joining::{Candidate, Joining};
+use crate::likeness::Follow;
 use crate::progress::{Progress, Stage};
 use crate::rows::{Rows, centered, check_table};
 use crate::{Branching, Clustering, Distance, Error, NeighborGraph, growing, likeness};
@@ -24,7 +25,7 @@ pub struct Params {
 }
 
 impl Params {
-    fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         if let Some(clusters) = self.clusters {
             Error::check_count("clusters", clusters, clusters > 0, "at least 1")?;
             let accepted = "left unset for the published method, which finds its own number";
@@ -58,7 +59,7 @@ pub fn cluster_with_progress(
     params.check()?;
     let distinct = Rows::new(values, width)?.distinct();
     let items = Items::of_rows(Rows { values: &distinct.values, width }, params.distance)?;
-    Ok(cluster_items(&items, params, Stage::whole(progress))?.expanded(&distinct.row_of))
+    Ok(cluster_items(&items, None, params, Stage::whole(progress))?.expanded(&distinct.row_of))
 }
 
 /// As [`cluster`], for `f64` values in any unit and at any distance from the origin, such as UTM coordinates.
@@ -86,10 +87,16 @@ pub fn cluster_by(
     params: &Params,
 ) -> Result<Clustering, Error> {
     params.check()?;
-    Items::under(count, distance, |items| cluster_items(items, params, Stage::silent()))
+    Items::under(count, distance, |items| cluster_items(items, None, params, Stage::silent()))
 }
 
-fn cluster_items(items: &Items, params: &Params, stage: Stage) -> Result<Clustering, Error> {
+/// `kinds`, if given, is another description of the same items, by which instances are compared.
+pub(crate) fn cluster_items(
+    items: &Items,
+    kinds: Option<&Items>,
+    params: &Params,
+    stage: Stage,
+) -> Result<Clustering, Error> {
     if let Some(clusters) = params.clusters.filter(|&clusters| clusters > items.count) {
         return Err(Error::TooFewItems { clusters, distinct: items.count });
     }
@@ -110,7 +117,9 @@ fn cluster_items(items: &Items, params: &Params, stage: Stage) -> Result<Cluster
         )?
     } else {
         let graph = graph(likeness::NEIGHBORS)?;
-        let joining = likeness::join(items, &graph, params.clusters, stage.part(0.8, 1.0))?;
+        let (kinds, follow) =
+            kinds.map_or((items, Follow::AllLinks), |kinds| (kinds, Follow::Instances));
+        let joining = likeness::join(kinds, &graph, params.clusters, follow, stage.part(0.8, 1.0))?;
         Clustering::joined(joining, params.clusters, graph.recall())?
     };
     stage.report(1.0)?;

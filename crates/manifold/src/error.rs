@@ -52,6 +52,9 @@ pub enum Error {
         /// The number of different items.
         distinct: usize,
     },
+    /// CEMD was asked for on rows that are whitened first.
+    #[error("whitened rows are no histograms, so CEMD cannot compare them: use L1 or L2")]
+    WhitenedCemd,
     /// The merge tree could not be built.
     #[error(transparent)]
     Tree(#[from] objdisc_hierarchy::Error),

@@ -5,12 +5,14 @@ mod clustering;
 mod error;
 mod graph;
 mod growing;
+mod instances;
 mod items;
 mod joining;
 mod likeness;
 mod patch;
 mod progress;
 mod rows;
+mod whitening;
 
 pub use cluster::{Params, cluster, cluster_by, cluster_table, cluster_with_progress};
 pub use clustering::Clustering;
@@ -20,8 +22,10 @@ pub use graph::{
     neighbor_graph_by,
 };
 pub use growing::Branching;
+pub use instances::cluster_instances;
 pub use items::Distance;
 pub use joining::Candidate;
 pub use patch::{Continuity, Patch};
 pub use progress::Progress;
 pub use rows::MAX_ITEMS;
+pub use whitening::{MAX_WHITENED_WIDTH, Whitening};

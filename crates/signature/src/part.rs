@@ -82,7 +82,7 @@ impl Part {
             Self::Curvature => 4.0,
             Self::Profile => 0.25,
             Self::Size | Self::ApparentSize => 1.0,
-            Self::Layout => 3.0,
+            Self::Layout => 7.0,
         }
     }
 }

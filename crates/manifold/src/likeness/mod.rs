@@ -1,0 +1,126 @@
+//! Joins items of many dimensions, or under the caller's distance: first by how densely their
+//! neighbours link them, then by what each looks most like outside its own cluster.
+
+mod count;
+mod forest;
+mod weights;
+
+use crate::items::{FARTHEST, Items};
+use crate::joining::{Joining, Sets, renumbered};
+use crate::progress::Stage;
+use crate::{Error, Neighbor, NeighborGraph};
+use forest::{Edge, Forest};
+
+/// The degree of the graph that `join` is given.
+pub(crate) const NEIGHBORS: usize = 30;
+
+/// Two clusters are parts of one thing if their links have at least this conductance: the share of
+/// one's votes that go to the other, plus the reverse.
+const KNIT: f32 = 0.08;
+/// A neighbour this many times as far as the one before it lies across a gap.
+const GAP: f32 = 1.1;
+/// The nearest few neighbours are too irregular to show a gap.
+const BEFORE_ANY_GAP: usize = 3;
+
+/// How far links are followed before likeness takes over.
+#[derive(Clone, Copy)]
+pub(crate) enum Follow {
+    /// As far as they go. Only the pieces of the graph are left to compare.
+    AllLinks,
+    /// Only while they knit one instance together, because the items to be compared say more about
+    /// kinds than the graph does.
+    Instances,
+}
+
+/// Joins two or more items. `clusters` is the number asked for, which is at most their number.
+pub(crate) fn join(
+    items: &Items,
+    graph: &NeighborGraph,
+    clusters: Option<usize>,
+    follow: Follow,
+    stage: Stage,
+) -> Result<Joining, Error> {
+    // Matching pose with pose takes more items of each cluster than placing a stray piece does.
+    let (least_conductance, delegates) = match follow {
+        Follow::AllLinks => (0.0, 16),
+        Follow::Instances => (KNIT, 64),
+    };
+    let mut forest = Forest::new(fragments(graph, clusters.unwrap_or(1)));
+    let weights = forest.weights(edges(graph));
+    forest.join(weights.clone(), least_conductance);
+    join_alike(&mut forest, items, delegates, stage)?;
+    let (fragments, links) = forest.into_tree();
+    let candidates = count::candidates(&fragments, &links, weights);
+    Ok(Joining { fragments, links, candidates })
+}
+
+/// Growing with one branch: each item lies with its nearest. Items stay alone instead if that
+/// leaves fewer than `fewest` fragments.
+fn fragments(graph: &NeighborGraph, fewest: usize) -> Vec<usize> {
+    let mut sets = Sets::new(graph.items());
+    for item in 0..graph.items() {
+        if let Some(nearest) = graph.neighbors(item).first() {
+            sets.join(nearest.index as usize, item);
+        }
+    }
+    let roots: Vec<usize> = (0..graph.items()).map(|item| sets.root(item)).collect();
+    let grown = renumbered(&roots);
+    if grown.contains(&(fewest - 1)) { grown } else { (0..graph.items()).collect() }
+}
+
+fn edges(graph: &NeighborGraph) -> impl Iterator<Item = Edge> + '_ {
+    (0..graph.items()).flat_map(|from| {
+        votes(graph.neighbors(from)).map(move |(to, weight)| Edge { from, to, weight })
+    })
+}
+
+/// Shares one vote among neighbours by the inverse of their rank, which means the same in dense and
+/// sparse regions. Votes fade across a gap, or a cluster with fewer items than the graph's degree
+/// would always seem tied to the next.
+fn votes(neighbors: &[Neighbor]) -> impl Iterator<Item = (usize, f32)> + '_ {
+    let weights = neighbors.iter().enumerate().scan(1.0, |trust, (rank, to)| {
+        if rank >= BEFORE_ANY_GAP && to.distance > GAP * neighbors[rank - 1].distance {
+            // The floor keeps every link above zero.
+            *trust =
+                (*trust * (GAP * neighbors[rank - 1].distance / to.distance).powi(8)).max(1e-6_f32);
+        }
+        Some((to.index as usize, *trust / (rank + 1) as f32))
+    });
+    let total: f32 = weights.clone().map(|(_, weight)| weight).sum();
+    weights.map(move |(to, weight)| (to, weight / total))
+}
+
+/// Joins all that is left. Items vote for their nearest in other clusters, so two clusters are alike
+/// when each pose of one has its match in the other, which their means would not show.
+fn join_alike(forest: &mut Forest, items: &Items, most: usize, stage: Stage) -> Result<(), Error> {
+    let mut done = 0.0;
+    while forest.clusters() > 1 {
+        // Each round at least halves the clusters.
+        let round = stage.part(done, 0.3 * done + 0.7);
+        done = 0.3 * done + 0.7;
+        let delegates = forest.delegates(most);
+        let apart = |a: usize, b: usize| delegates[a].cluster != delegates[b].cluster;
+        let distance = |a: usize, b: usize| {
+            // Capped, so that even the farthest stranger comes before a fellow member.
+            let measure =
+                || items.distance(delegates[a].item, delegates[b].item).min(0.5 * FARTHEST);
+            if apart(a, b) { measure() } else { FARTHEST }
+        };
+        let graph = Items::under(delegates.len(), distance, |delegates| {
+            NeighborGraph::build(delegates, NEIGHBORS, 0, round)
+        })?;
+        let edges = delegates.iter().enumerate().flat_map(|(at, from)| {
+            let neighbors = graph.neighbors(at);
+            let strangers = neighbors.partition_point(|to| apart(at, to.index as usize));
+            let delegates = &delegates;
+            votes(&neighbors[..strangers]).map(move |(to, vote)| Edge {
+                from: from.item,
+                to: delegates[to].item,
+                weight: vote * from.stands_for,
+            })
+        });
+        let weights = forest.weights(edges);
+        forest.join(weights, 0.0);
+    }
+    Ok(())
+}
