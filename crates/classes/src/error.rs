@@ -24,6 +24,32 @@ pub enum Error {
         /// How many classes there are, or may be.
         classes: usize,
     },
+    /// A number of classes that cannot be asked for.
+    #[error("classes is {0}, but must be from 1 to {limit}", limit = crate::MAX_GROUPS)]
+    ClassCount(usize),
+    /// There are no objects to group.
+    #[error("no objects were found, so there are no classes to discover")]
+    NoObjects,
+    /// More classes were asked for than there are objects.
+    #[error("{classes} classes were asked for, but the number of objects is only {objects}")]
+    TooFewObjects {
+        /// The number of classes.
+        classes: usize,
+        /// The number of objects.
+        objects: usize,
+    },
+    /// The caller's progress callback asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+    /// From the k-means of a spectral cut.
+    #[error(transparent)]
+    KMeans(#[from] objdisc_kmeans::Error),
+    /// From the dendrogram.
+    #[error(transparent)]
+    Hierarchy(#[from] objdisc_hierarchy::Error),
+    /// From the topic model.
+    #[error(transparent)]
+    Lda(#[from] objdisc_lda::Error),
     /// A decoded catalogue contradicts itself.
     #[error("the catalogue of classes is inconsistent")]
     InconsistentCatalogue,

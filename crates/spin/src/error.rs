@@ -21,6 +21,9 @@ pub enum Error {
     /// A decoded vocabulary breaks an invariant.
     #[error("the vocabulary is damaged: {0}")]
     Damaged(&'static str),
+    /// From the k-means that learns a vocabulary.
+    #[error(transparent)]
+    KMeans(#[from] objdisc_kmeans::Error),
     /// A length or a cloud was refused.
     #[error(transparent)]
     Geometry(#[from] objdisc_geometry::Error),

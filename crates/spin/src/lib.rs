@@ -1,12 +1,18 @@
 #![doc = include_str!("../README.md")]
 
+mod describe;
 mod discrete;
 mod error;
 mod images;
+mod published;
+mod sample;
 
+pub use describe::{DescribeParams, Describer, Description, Part, Subject};
 pub use discrete::{DiscreteVocabulary, MAX_LEVELS};
 pub use error::Error;
 pub use images::{
     Center, ImageParams, Images, Kind, MAX_IMAGE_VALUES, MAX_RASTER_SIDE, Raster, spin_images,
     spin_images_at,
 };
+pub use published::PublishedDescriber;
+pub use sample::{MAX_SAMPLE_POINTS, Sample};

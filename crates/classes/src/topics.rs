@@ -1,0 +1,58 @@
+//! The topic model of a set of classes, in which topic `t` is class `t`.
+
+use std::ops::ControlFlow;
+
+use objdisc_lda::{Classes, Corpus, Model, Params};
+
+use crate::{ClassId, Error};
+
+/// Sweeps from the classes. The chain starts at its answer's doorstep and needs few.
+const SWEEPS: usize = 10;
+
+/// How firmly a document is held to its class: as much as all its words.
+const CLASS_WEIGHT: f32 = 1.0;
+
+/// The shape and priors of a topic model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TopicParams {
+    /// The number of classes, and so of topics.
+    pub classes: usize,
+    /// The number of distinct words.
+    pub vocabulary: usize,
+    /// The prior on a document's topics.
+    pub alpha: f32,
+    /// The prior on a topic's words.
+    pub beta: f32,
+    /// The seed of the sampler.
+    pub seed: u64,
+}
+
+impl TopicParams {
+    fn sampler(&self) -> Params {
+        let Self { classes, alpha, beta, seed, .. } = *self;
+        Params { topics: classes, alpha, beta, seed, ..Params::default() }
+    }
+}
+
+/// LDA by Gibbs sampling, started from the class of each document and held near it.
+pub fn topics_of_classes(
+    documents: &[impl AsRef<[u32]>],
+    classes: &[ClassId],
+    params: &TopicParams,
+) -> Result<Model, Error> {
+    let corpus = Corpus::from_words(documents, params.vocabulary)?;
+    let of_document: Vec<_> = classes.iter().map(|class| Some(class.0)).collect();
+    let classes = Classes { of_document: &of_document, weight: CLASS_WEIGHT };
+    let sampler = Params { sweeps: Some(SWEEPS), chains: 1, ..params.sampler() };
+    Ok(objdisc_lda::fit_from_classes(&corpus, &classes, &sampler)?.model)
+}
+
+/// LDA from a random start, as Endres et al. run it: the topics are the discovered classes.
+pub fn topics_from_scratch(
+    documents: &[impl AsRef<[u32]>],
+    params: &TopicParams,
+    progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
+) -> Result<Model, Error> {
+    let corpus = Corpus::from_words(documents, params.vocabulary)?;
+    Ok(objdisc_lda::fit_with_progress(&corpus, None, &params.sampler(), progress)?.model)
+}

@@ -1,0 +1,78 @@
+//! What is seen from each key point of a segment: the vector from which its words are read.
+
+use objdisc_geometry::Point;
+use objdisc_geometry::vector::{dot, unit};
+
+use super::patch::{Patch, patches};
+use super::{Frame, Part, Subject, heights};
+use crate::{Center, Error, ImageParams, Images, Kind, Raster, spin_images_at};
+
+/// Key points in a segment: the first of its sample. Each segment has as many, large or small.
+pub(super) const KEYS: usize = 64;
+
+/// Values in a spin image.
+const NODES: usize = 9;
+
+/// Values for a key point: three images, its patch and its place.
+pub(super) const WIDTH: usize = 3 * NODES + 3 + 2;
+
+/// A row of [`WIDTH`] values for each key point.
+///
+/// With no up, the line from the segment's middle through the key point takes the vertical's place.
+pub(super) fn features(subject: &Subject, frame: &Frame) -> Result<Vec<f32>, Error> {
+    let points = subject.points();
+    let patches = patches(points, KEYS);
+    let up = frame.up_of(subject);
+    let vertical = |patch: &Patch| up.or_else(|| unit(patch.position)).unwrap_or(patch.normal);
+    let support = frame.support / subject.sample.diameter();
+    let images = [
+        (images(points, &patches, |patch| patch.normal, support)?, Part::NormalImages),
+        (images(points, &patches, |patch| patch.normal, support / 2.0)?, Part::NormalImages),
+        (images(points, &patches, vertical, OWN_SUPPORT)?, Part::UprightImage),
+    ];
+    let places = places(points, up);
+
+    let mut rows = Vec::with_capacity(patches.len() * WIDTH);
+    for (key, (patch, place)) in patches.iter().zip(places).enumerate() {
+        for (images, part) in &images {
+            let image = &images.values()[key * NODES..][..NODES];
+            // Roots make Euclidean distance between shares the Hellinger distance.
+            rows.extend(image.iter().map(|share| share.sqrt() * frame.weight(*part, 1.0)));
+        }
+        let tilt = dot(patch.normal, vertical(patch)).abs();
+        let shape = [tilt, 2.0 * patch.thickness, 2.0 * patch.breadth];
+        rows.extend(shape.map(|value| frame.weight(Part::Patch, value)));
+        rows.extend(place.map(|value| frame.weight(Part::Place, value)));
+    }
+    Ok(rows)
+}
+
+/// The support of the upright image, in the segment's own diameters.
+const OWN_SUPPORT: f32 = 0.35;
+
+fn images(
+    points: &[Point],
+    patches: &[Patch],
+    axis: impl Fn(&Patch) -> Point,
+    support: f32,
+) -> Result<Images, Error> {
+    let centers = patches.iter().map(|patch| Center { position: patch.position, axis: axis(patch) });
+    let params = ImageParams {
+        // Beyond these, a support holds nothing or has every point in one node.
+        support: support.clamp(1e-6, 1e6),
+        raster: Raster::THREE_BY_THREE,
+        kind: Kind::Standard,
+        support_cosine: 0.0,
+    };
+    spin_images_at(points, None, &centers.collect::<Vec<_>>(), &params)
+}
+
+/// Each point's height in the segment and distance from its axis, or with no up from its middle.
+fn places(points: &[Point], up: Option<Point>) -> Vec<[f32; 2]> {
+    let Some(up) = up else {
+        return points.iter().map(|&point| [0.0, 4.0 * dot(point, point).sqrt()]).collect();
+    };
+    let across = |point: Point| (dot(point, point) - dot(point, up).powi(2)).max(0.0).sqrt();
+    let heights = heights(points, up).0;
+    points.iter().zip(heights).map(|(&point, height)| [2.0 * height, 4.0 * across(point)]).collect()
+}
