@@ -38,6 +38,22 @@ pub enum Error {
         /// The number of objects.
         objects: usize,
     },
+    /// A prior of the topic model that the sampler cannot work with.
+    #[error("{name} is {value}, but must be from 1e-6 to 1e6")]
+    Prior {
+        /// Which prior.
+        name: &'static str,
+        /// What was given.
+        value: f32,
+    },
+    /// A table of word shares that would exhaust memory.
+    #[error("{objects} objects by {words} words are too many shares to hold: the limit is 2^28")]
+    TooManyShares {
+        /// The number of objects.
+        objects: usize,
+        /// The number of distinct words.
+        words: usize,
+    },
     /// The caller's progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,
@@ -46,11 +62,32 @@ pub enum Error {
     KMeans(#[from] objdisc_kmeans::Error),
     /// From the dendrogram.
     #[error(transparent)]
-    Hierarchy(#[from] objdisc_hierarchy::Error),
+    Hierarchy(objdisc_hierarchy::Error),
+    /// From manifold growing.
+    #[error(transparent)]
+    Manifold(objdisc_manifold::Error),
     /// From the topic model.
     #[error(transparent)]
-    Lda(#[from] objdisc_lda::Error),
+    Lda(objdisc_lda::Error),
     /// A decoded catalogue contradicts itself.
     #[error("the catalogue of classes is inconsistent")]
     InconsistentCatalogue,
 }
+
+/// Wraps a crate's error, but lets a cancellation be this crate's own.
+macro_rules! wrap {
+    ($source:ident, $variant:ident) => {
+        impl From<$source::Error> for Error {
+            fn from(error: $source::Error) -> Self {
+                match error {
+                    $source::Error::Cancelled => Self::Cancelled,
+                    other => Self::$variant(other),
+                }
+            }
+        }
+    };
+}
+
+wrap!(objdisc_hierarchy, Hierarchy);
+wrap!(objdisc_manifold, Manifold);
+wrap!(objdisc_lda, Lda);

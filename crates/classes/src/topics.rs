@@ -28,6 +28,13 @@ pub struct TopicParams {
 }
 
 impl TopicParams {
+    /// Checks the priors, so that a long job can fail before it starts.
+    pub fn check(&self) -> Result<(), Error> {
+        let priors = [("alpha", self.alpha), ("beta", self.beta)];
+        let refused = priors.into_iter().find(|(_, value)| !(1e-6..=1e6).contains(value));
+        refused.map_or(Ok(()), |(name, value)| Err(Error::Prior { name, value }))
+    }
+
     fn sampler(&self) -> Params {
         let Self { classes, alpha, beta, seed, .. } = *self;
         Params { topics: classes, alpha, beta, seed, ..Params::default() }
@@ -55,4 +62,17 @@ pub fn topics_from_scratch(
 ) -> Result<Model, Error> {
     let corpus = Corpus::from_words(documents, params.vocabulary)?;
     Ok(objdisc_lda::fit_with_progress(&corpus, None, &params.sampler(), progress)?.model)
+}
+
+/// For each document, a row with the share of each word below `vocabulary`.
+pub fn word_shares(documents: &[impl AsRef<[u32]>], vocabulary: usize) -> Result<Vec<f32>, Error> {
+    if documents.len().saturating_mul(vocabulary) > 1 << 28 {
+        return Err(Error::TooManyShares { objects: documents.len(), words: vocabulary });
+    }
+    let corpus = Corpus::from_words(documents, vocabulary)?;
+    let mut shares = vec![0.0; documents.len() * vocabulary];
+    for (row, words) in shares.chunks_mut(vocabulary.max(1)).zip(corpus.iter()) {
+        words.iter().for_each(|&word| row[word as usize] += 1.0 / words.len() as f32);
+    }
+    Ok(shares)
 }

@@ -22,5 +22,20 @@ pub enum Error {
     Geometry(#[from] objdisc_geometry::Error),
     /// From the classes crate.
     #[error(transparent)]
-    Classes(#[from] objdisc_classes::Error),
+    Classes(objdisc_classes::Error),
+    /// From the spin crate.
+    #[error(transparent)]
+    Spin(#[from] objdisc_spin::Error),
+    /// Something was asked of a published method that it does not do.
+    #[error("the published method {0}")]
+    Published(&'static str),
+}
+
+impl From<objdisc_classes::Error> for Error {
+    fn from(error: objdisc_classes::Error) -> Self {
+        match error {
+            objdisc_classes::Error::Cancelled => Self::Cancelled,
+            other => Self::Classes(other),
+        }
+    }
 }

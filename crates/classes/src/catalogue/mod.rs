@@ -170,7 +170,7 @@ impl Catalogue {
     }
 }
 
-fn check(descriptors: &[f32], width: usize, objects: usize) -> Result<(), Error> {
+pub(crate) fn check(descriptors: &[f32], width: usize, objects: usize) -> Result<(), Error> {
     let expected = width.max(1).saturating_mul(objects);
     if descriptors.len() != expected || (width == 0 && objects > 0) {
         return Err(Error::DescriptorLength { found: descriptors.len(), expected });

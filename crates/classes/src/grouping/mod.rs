@@ -47,7 +47,9 @@ impl GroupParams {
     /// Checks that this many `objects` can be grouped.
     pub fn check(&self, objects: usize) -> Result<(), Error> {
         match self.classes {
-            Some(classes) if !(1..=MAX_GROUPS).contains(&classes) => Err(Error::ClassCount(classes)),
+            Some(classes) if !(1..=MAX_GROUPS).contains(&classes) => {
+                Err(Error::ClassCount(classes))
+            }
             _ if objects == 0 => Err(Error::NoObjects),
             Some(classes) if classes > objects => Err(Error::TooFewObjects { classes, objects }),
             _ => Ok(()),
@@ -91,7 +93,8 @@ pub fn group_with_progress(
     let objects: Vec<_> = descriptors.chunks_exact(width).collect();
     let (labels, candidates) = match params.method {
         Method::Lda => by_spectral_cut(&objects, params, progress)?,
-        Method::Hierarchy | Method::Manifold => by_linkage(descriptors, &objects, params, progress)?,
+        Method::Hierarchy => by_linkage(descriptors, &objects, params, progress)?,
+        Method::Manifold => by_growing(descriptors, width, params, progress)?,
     };
     Ok(Grouping { classes: largest_first(&labels), candidates })
 }
@@ -132,6 +135,21 @@ fn by_linkage(
     let tree = cluster_with_progress(descriptors, objects[0].len(), &linkage, progress)?;
     let (classes, candidates) = spectral::count(&some_of(objects, params.seed), params);
     Ok((tree.cut(classes)?, candidates))
+}
+
+fn by_growing(
+    descriptors: &[f32],
+    width: usize,
+    params: &GroupParams,
+    progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
+) -> Result<Labeled, Error> {
+    use objdisc_manifold::{Distance, Params, cluster_with_progress};
+    let growing =
+        Params { clusters: params.classes, distance: Distance::L1, paper: None, seed: params.seed };
+    let found = cluster_with_progress(descriptors, width, &growing, progress)?;
+    let candidates = found.candidates.iter();
+    let candidates = candidates.map(|each| Candidate { classes: each.clusters, score: each.score });
+    Ok((found.labels, candidates.collect()))
 }
 
 /// All the objects if the spectral cut can take them, or else a random choice.

@@ -41,7 +41,11 @@ pub(super) fn cut(objects: &[&[f32]], classes: usize, seed: u64) -> Result<Vec<u
     // Half a class of mean size, so that a small class's neighbours are still its own.
     let neighbors = (objects.len() / classes / 2).clamp(2, 10);
     let embedding = Spectrum::new(&affinity(objects, neighbors), classes, seed).embedding(classes);
-    let params =
-        objdisc_kmeans::Params { clusters: classes, restarts: RESTARTS, seed, ..Default::default() };
+    let params = objdisc_kmeans::Params {
+        clusters: classes,
+        restarts: RESTARTS,
+        seed,
+        ..Default::default()
+    };
     Ok(objdisc_kmeans::fit(&embedding, classes, &params)?.labels)
 }

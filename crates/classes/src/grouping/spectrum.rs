@@ -75,6 +75,10 @@ mod tests {
         let walk = weights.map_with_location(|i, j, w| w / (degrees[i] * degrees[j]).sqrt());
         let mut expected: Vec<f32> = walk.symmetric_eigenvalues().data.into();
         expected.sort_by(|a, b| b.total_cmp(a));
-        assert_abs_diff_eq!(Spectrum::new(&weights, 6, 0).values[..], expected[..6], epsilon = 1e-4);
+        assert_abs_diff_eq!(
+            Spectrum::new(&weights, 6, 0).values[..],
+            expected[..6],
+            epsilon = 1e-4
+        );
     }
 }

@@ -56,7 +56,8 @@ fn images(
     axis: impl Fn(&Patch) -> Point,
     support: f32,
 ) -> Result<Images, Error> {
-    let centers = patches.iter().map(|patch| Center { position: patch.position, axis: axis(patch) });
+    let centers =
+        patches.iter().map(|patch| Center { position: patch.position, axis: axis(patch) });
     let params = ImageParams {
         // Beyond these, a support holds nothing or has every point in one node.
         support: support.clamp(1e-6, 1e6),

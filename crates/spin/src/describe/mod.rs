@@ -62,10 +62,8 @@ pub struct DescribeParams {
 /// What a segment looks like.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Description {
-    /// Its document. The first [`keys`](Self::keys) words belong to the first points of its sample.
+    /// Its document. It begins with one word for each key point, in the order of the sample.
     pub words: Vec<u32>,
-    /// The number of points at which words were taken.
-    pub keys: usize,
     /// A vector whose L1 distance from another segment's says how unlike they are.
     pub descriptor: Vec<f32>,
 }
@@ -95,7 +93,11 @@ impl Frame {
     fn validate(&self) -> Result<(), Error> {
         check_lengths(self.scale, self.support)?;
         let is_unit = |up: Point| (objdisc_geometry::vector::dot(up, up) - 1.0).abs() < 1e-3;
-        if self.up.is_none_or(is_unit) { Ok(()) } else { Err(Error::Damaged("up is no unit vector")) }
+        if self.up.is_none_or(is_unit) {
+            Ok(())
+        } else {
+            Err(Error::Damaged("up is no unit vector"))
+        }
     }
 }
 
@@ -121,6 +123,9 @@ pub struct Describer {
 impl Describer {
     /// The size of [`Sample`] that a description needs.
     pub const SAMPLE_POINTS: usize = 192;
+
+    /// The number of key points, at which words are taken: the first points of the sample.
+    pub const KEYS: usize = keys::KEYS;
 
     /// The number of distinct words.
     pub const WORDS: usize = vocabulary::WORDS;
@@ -162,7 +167,7 @@ impl Describer {
         let share = WORDS_WEIGHT / words.len() as f32;
         words.iter().for_each(|&word| descriptor[word as usize] += share);
         descriptor.extend(size::features(subject, &self.frame));
-        Ok(Description { words, keys: features.len() / keys::WIDTH, descriptor })
+        Ok(Description { words, descriptor })
     }
 
     /// A document of full length with the word shares of a descriptor, in order of word.

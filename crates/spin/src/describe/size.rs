@@ -37,7 +37,9 @@ pub(super) fn features(subject: &Subject, frame: &Frame) -> [f32; WIDTH] {
     if let Some(up) = frame.up_of(subject) {
         let (heights, span) = heights(points, up);
         values[0] = log(span, HEIGHT_WEIGHT);
-        for (value, &deviation) in values[1..].iter_mut().zip(sections(points, &heights, up).as_flattened()) {
+        for (value, &deviation) in
+            values[1..].iter_mut().zip(sections(points, &heights, up).as_flattened())
+        {
             *value = log(deviation, SECTIONS_WEIGHT / (2 * LEVELS) as f32);
         }
     } else if let Some(principal) = Principal::of(points.iter().copied()) {

@@ -1,0 +1,128 @@
+//! A cloud reduced to what the later steps need.
+
+use objdisc_geometry::vector::centroid;
+use objdisc_geometry::{
+    Axis, Cloud, Dropped, OrientedBox, Point, Scene, Segment, is_finite, segment,
+};
+use objdisc_spin::{Describer, PublishedDescriber, Sample, Subject};
+use rayon::prelude::*;
+
+use super::Params;
+use crate::Error;
+
+/// A cloud taken apart into segments, each reduced to a small sample.
+///
+/// It takes 6 bytes for each point of a segment and 2.5 kB a segment, so the cloud can be dropped.
+#[derive(Clone, Debug)]
+pub struct Scan {
+    pub(super) segments: Vec<Reduced>,
+    summary: Summary,
+    paper: bool,
+}
+
+/// What segmentation made of a cloud.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Summary {
+    /// The number of segments, scraps included.
+    pub segments: usize,
+    /// The unit vector that points up, if it was given or found.
+    pub up: Option<Point>,
+    /// The plane tolerance that was used; zero for an object that was already cut out.
+    pub plane_tolerance: f32,
+    /// The gap that was used; zero for an object that was already cut out.
+    pub gap: f32,
+    /// The points that are in no segment.
+    pub dropped: Dropped,
+}
+
+/// One segment.
+#[derive(Clone, Debug)]
+pub(super) struct Reduced {
+    pub indices: Vec<u32>,
+    pub bounds: OrientedBox,
+    pub centroid: [f64; 3],
+    /// For each index, the nearest point of the sample at which a word is taken.
+    pub keys: Vec<u16>,
+    /// `None` for a scrap, which gets no class.
+    sample: Option<Sample>,
+    up: Option<Point>,
+    clearance: Option<f32>,
+}
+
+impl Scan {
+    /// Segments and reduces a cloud. For a [`Model`](super::Model), start from its own `params`.
+    pub fn new(cloud: &Cloud, params: &Params) -> Result<Self, Error> {
+        params.validate()?;
+        let Scene { segments, up, plane_tolerance, gap, dropped } = if params.segmented {
+            as_one_object(cloud, params)
+        } else {
+            segment(cloud, &params.scene())?
+        };
+        let summary = Summary { segments: segments.len(), up, plane_tolerance, gap, dropped };
+        let reduce = |segment| Reduced::new(cloud, segment, up, params);
+        let segments = segments.into_par_iter().map(reduce).collect();
+        Ok(Self { segments, summary, paper: params.paper })
+    }
+
+    /// What segmentation made of the cloud.
+    pub fn summary(&self) -> Summary {
+        self.summary
+    }
+
+    /// The indices in the cloud of each segment's points.
+    pub fn segments(&self) -> impl ExactSizeIterator<Item = &[u32]> {
+        self.segments.iter().map(|segment| &segment.indices[..])
+    }
+}
+
+pub(super) fn reduce_all(clouds: &[Cloud], params: &Params) -> Result<Vec<Scan>, Error> {
+    clouds.par_iter().map(|cloud| Scan::new(cloud, params)).collect()
+}
+
+/// The segments that are no scraps, in order.
+pub(super) fn subjects<'a>(scans: &'a [Scan], params: &Params) -> Result<Vec<Subject<'a>>, Error> {
+    if scans.iter().any(|scan| scan.paper != params.paper) {
+        return Err(Error::Published("must be set alike for the scans and for their model"));
+    }
+    Ok(scans.iter().flat_map(|scan| &scan.segments).filter_map(Reduced::subject).collect())
+}
+
+fn as_one_object(cloud: &Cloud, params: &Params) -> Scene {
+    let finite = (0..=u32::MAX).zip(cloud.points()).filter(|(_, point)| is_finite(point));
+    let indices: Vec<u32> = finite.map(|(index, _)| index).collect();
+    Scene {
+        dropped: Dropped { non_finite: cloud.len() - indices.len(), ..Dropped::default() },
+        segments: vec![Segment { indices, ..Segment::default() }],
+        up: params.up.map(Axis::direction),
+        ..Scene::default()
+    }
+}
+
+impl Reduced {
+    fn new(cloud: &Cloud, segment: Segment, up: Option<Point>, params: &Params) -> Self {
+        let Segment { indices, clearance, scrap, .. } = segment;
+        let points: Vec<_> = indices.iter().map(|&index| cloud.points()[index as usize]).collect();
+        let (kept, keys) = if params.paper {
+            (PublishedDescriber::SAMPLE_POINTS, PublishedDescriber::SAMPLE_POINTS)
+        } else {
+            (Describer::SAMPLE_POINTS, Describer::KEYS)
+        };
+        let sample = if scrap { None } else { Sample::new(&points, kept) };
+        let centroid = cloud.to_world(centroid(points.iter().copied()).unwrap_or_default());
+        let axes = [Axis::X, Axis::Y, Axis::Z].map(Axis::direction);
+        let empty = OrientedBox { center: centroid, axes, size: [0.0; 3] };
+        Self {
+            bounds: OrientedBox::around(cloud, &indices, up).unwrap_or(empty),
+            centroid,
+            keys: sample.as_ref().map(|sample| sample.nearest(&points, keys)).unwrap_or_default(),
+            indices,
+            sample,
+            up,
+            clearance: (!params.segmented && up.is_some()).then_some(clearance),
+        }
+    }
+
+    pub fn subject(&self) -> Option<Subject<'_>> {
+        Some(Subject { sample: self.sample.as_ref()?, up: self.up, clearance: self.clearance })
+    }
+}
