@@ -1,6 +1,9 @@
 //! Runs objdisc beside the libraries that people use today, and prints the ratios. See README.md.
 
+mod clouds;
+mod descriptors;
 mod race;
+mod scenes;
 mod worker;
 
 use std::num::NonZeroUsize;
@@ -13,9 +16,7 @@ use crate::race::{Result, Row};
 use crate::worker::Peers;
 
 /// The rows of the table, in order.
-const ROWS: &[&[Row]] = &[
-    // Point clouds.
-];
+const ROWS: &[&[Row]] = &[clouds::ROWS, descriptors::ROWS];
 
 /// Times objdisc and its peers on the same inputs, and prints a Markdown table.
 #[derive(Parser)]

@@ -8,7 +8,7 @@ use crate::worker::Peers;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-/// Work is repeated for this many seconds, and at least twice. The peers get the same.
+/// Work is repeated for this many seconds, and at least twice unless it takes five times as long.
 pub const PATIENCE: f64 = 0.4;
 
 /// The shortest time that some work took, and what it gave.
@@ -26,7 +26,7 @@ pub fn time<T, E>(
         let start = Instant::now();
         let value = black_box(work()?);
         best = best.min(start.elapsed().as_secs_f64());
-        if repeated && began.elapsed().as_secs_f64() >= PATIENCE {
+        if began.elapsed().as_secs_f64() >= PATIENCE * if repeated { 1.0 } else { 5.0 } {
             return Ok(Timed { seconds: best, value });
         }
         repeated = true;

@@ -14,13 +14,13 @@ SCRATCH = Path(os.environ["PEERS_SCRATCH"])
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:
-    """The shortest time of at least two runs, and the last result."""
+    """The shortest time and the last result. A first run stands alone only if it is very long."""
     began = time.perf_counter()
     times: list[float] = []
     while True:
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)
-        if len(times) >= 2 and time.perf_counter() - began >= PATIENCE:
+        if time.perf_counter() - began >= PATIENCE * (5 if len(times) < 2 else 1):
             return min(times), result
         del result
