@@ -29,13 +29,48 @@ pub enum Error {
     /// Something was asked of a published method that it does not do.
     #[error("the published method {0}")]
     Published(&'static str),
+    /// Settings that are out of range or do not go together.
+    #[error("{0}")]
+    Settings(&'static str),
+    /// One of several views could not be described.
+    #[error("view {index} (counted from 0): {fault}")]
+    View {
+        /// Its place in the input.
+        index: usize,
+        /// What is wrong with it.
+        fault: objdisc_signature::Error,
+    },
+    /// From the signature crate.
+    #[error(transparent)]
+    Signature(#[from] objdisc_signature::Error),
+    /// From the manifold crate.
+    #[error(transparent)]
+    Manifold(objdisc_manifold::Error),
+    /// From the hierarchy crate.
+    #[error(transparent)]
+    Hierarchy(objdisc_hierarchy::Error),
+    /// From the k-means crate.
+    #[error(transparent)]
+    KMeans(objdisc_kmeans::Error),
 }
 
-impl From<objdisc_classes::Error> for Error {
-    fn from(error: objdisc_classes::Error) -> Self {
-        match error {
-            objdisc_classes::Error::Cancelled => Self::Cancelled,
-            other => Self::Classes(other),
+/// Wraps the errors of crates whose jobs can be cancelled, so that callers meet one `Cancelled`.
+macro_rules! from_cancellable {
+    ($($source:ident => $variant:ident),*) => {$(
+        impl From<$source::Error> for Error {
+            fn from(error: $source::Error) -> Self {
+                match error {
+                    $source::Error::Cancelled => Self::Cancelled,
+                    other => Self::$variant(other),
+                }
+            }
         }
-    }
+    )*};
 }
+
+from_cancellable!(
+    objdisc_classes => Classes,
+    objdisc_manifold => Manifold,
+    objdisc_hierarchy => Hierarchy,
+    objdisc_kmeans => KMeans
+);

@@ -4,6 +4,7 @@ mod error;
 mod model_file;
 mod progress;
 pub mod scans;
+pub mod views;
 
 pub use objdisc_classes as classes;
 pub use objdisc_eval as eval;

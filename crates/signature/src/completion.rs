@@ -24,8 +24,10 @@ pub struct Completion {
 
 impl Completion {
     /// Decides which parts are used, and keeps up to 512 of the signatures to borrow from.
-    pub fn fit(signatures: &[&Signature]) -> Result<Self, Error> {
-        let recipe = signatures.first().ok_or(Error::NoSignatures)?.recipe();
+    pub fn fit(signatures: &[&Signature], recipe: Recipe) -> Result<Self, Error> {
+        if signatures.is_empty() {
+            return Err(Error::NoViews);
+        }
         check_recipes(signatures.iter().copied(), recipe)?;
         let holders = |part| signatures.iter().filter(|signature| signature.has(part)).count();
         let parts = recipe.parts().map(|(part, _)| part);

@@ -28,12 +28,12 @@ pub enum Error {
         index: usize,
         /// Its recipe.
         found: Recipe,
-        /// The recipe of the others.
+        /// The recipe in use.
         expected: Recipe,
     },
     /// There is nothing to fit to.
-    #[error("there are no signatures, but at least one is needed")]
-    NoSignatures,
+    #[error("there are no views, but at least one is needed")]
+    NoViews,
     /// Decoded data breaks an invariant.
     #[error("the stored signatures are damaged: {0}")]
     Damaged(&'static str),

@@ -1,0 +1,62 @@
+use objdisc_manifold::Distance;
+use objdisc_signature::Recipe;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// How views are grouped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Method {
+    /// Along the neighbour graph, which follows an object as it turns.
+    #[default]
+    Manifold,
+    /// Around centres: the slides' baseline.
+    KMeans,
+    /// By average linkage, in time and memory quadratic in the views.
+    Hierarchy,
+}
+
+/// The settings of discovery from views. The defaults need no tuning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Params {
+    /// The number of classes. Without it, every method takes the number that
+    /// [`Method::Manifold`] reads from the data, which is that of single objects rather than kinds.
+    pub classes: Option<usize>,
+    /// How views are grouped.
+    pub method: Method,
+    /// The distance between signatures: Euclidean by default, and CEMD for `paper`. CEMD compares
+    /// histograms, so it brings the published signature with it.
+    pub distance: Option<Distance>,
+    /// Runs Erai's method as published: VFH, RGB and PHOG, and growing with no joining.
+    pub paper: bool,
+    /// Seeds k-means and the neighbour search of large sets.
+    pub seed: u64,
+}
+
+impl Params {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if self.paper && self.classes.is_some() {
+            return Err(Error::Published("finds its own number of classes: leave it unset"));
+        }
+        let refusal = match (self.method, self.distance) {
+            _ if self.classes == Some(0) => "classes is 0, but must be at least 1",
+            (Method::KMeans, Some(Distance::L1 | Distance::Cemd)) => {
+                "k-means is Euclidean: leave the distance unset, or use another method"
+            }
+            (Method::Hierarchy, Some(Distance::Cemd)) => {
+                "CEMD is too slow for every pair of a hierarchy: use L1, L2 or the manifold method"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Settings(refusal))
+    }
+
+    pub(super) fn recipe(&self) -> Recipe {
+        let histograms = self.paper || self.distance == Some(Distance::Cemd);
+        if histograms { Recipe::Published } else { Recipe::Standard }
+    }
+
+    pub(super) fn distance(&self) -> Distance {
+        self.distance.unwrap_or(if self.paper { Distance::Cemd } else { Distance::L2 })
+    }
+}
