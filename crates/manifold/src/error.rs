@@ -55,6 +55,61 @@ pub enum Error {
     /// CEMD was asked for on rows that are whitened first.
     #[error("whitened rows are no histograms, so CEMD cannot compare them: use L1 or L2")]
     WhitenedCemd,
+    /// The values are not one or more whole histograms.
+    #[error("{values} values do not make one or more histograms of {width} bins")]
+    Histograms {
+        /// The number of values.
+        values: usize,
+        /// The bins in a histogram.
+        width: usize,
+    },
+    /// A histogram has another number of bins than the ground cost was fitted to.
+    #[error("a histogram has {found} bins, but the ground cost has {expected}")]
+    Bins {
+        /// The histogram's bins.
+        found: usize,
+        /// The ground cost's.
+        expected: usize,
+    },
+    /// A histogram has more than [`MAX_BINS`](crate::MAX_BINS) bins.
+    #[error("a histogram has {0} bins, but the limit is {limit}", limit = crate::MAX_BINS)]
+    TooManyBins(usize),
+    /// A bin holds something that is no mass.
+    #[error("item {item} has {value:?} in bin {bin} (both counted from 0), but masses must be from 0 to 1e300")]
+    Mass {
+        /// The histogram.
+        item: usize,
+        /// The bin.
+        bin: usize,
+        /// What it holds.
+        value: f64,
+    },
+    /// A histogram has no mass to move.
+    #[error("item {0} (counted from 0) is all zero, but a histogram needs some mass")]
+    EmptyHistogram(usize),
+    /// The ground cost does not have an entry for each pair of bins.
+    #[error("{costs} costs were given, but {rows} rows of {columns} are needed")]
+    CostShape {
+        /// The number of costs.
+        costs: usize,
+        /// The bins of the first histogram.
+        rows: usize,
+        /// The bins of the second.
+        columns: usize,
+    },
+    /// A ground cost is NaN, infinite or nearly so.
+    #[error("the cost in row {row}, column {column} is {value:?}, but must be from -1e300 to 1e300")]
+    Cost {
+        /// The bin of the first histogram.
+        row: usize,
+        /// The bin of the second.
+        column: usize,
+        /// What was given.
+        value: f64,
+    },
+    /// A deserialised [`Cemd`](crate::Cemd) is not whole.
+    #[error("the ground cost is damaged: it must hold a value from 0 to 2 for each pair of bins")]
+    DamagedGroundCost,
     /// The merge tree could not be built.
     #[error(transparent)]
     Tree(#[from] objdisc_hierarchy::Error),

@@ -3,8 +3,8 @@ use std::sync::{Mutex, PoisonError};
 use objdisc_hierarchy::{l1, squared_l2};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::rows::Rows;
+use crate::{Cemd, Error};
 
 /// How unlike two rows of numbers are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,8 +35,14 @@ pub(crate) struct Items<'a> {
 impl<'a> Items<'a> {
     pub fn of_rows(rows: Rows<'a>, distance: Distance) -> Result<Self, Error> {
         let measure: Measure = match distance {
-            Distance::L1 | Distance::Cemd => Box::new(move |a, b| l1(rows.row(a), rows.row(b))),
+            Distance::L1 => Box::new(move |a, b| l1(rows.row(a), rows.row(b))),
             Distance::L2 => Box::new(move |a, b| squared_l2(rows.row(a), rows.row(b)).sqrt()),
+            Distance::Cemd if rows.count() == 0 => Box::new(|_, _| 0.0),
+            Distance::Cemd => {
+                let cemd = Cemd::fit(rows.values, rows.width)?;
+                // Fitting has checked every row.
+                Box::new(move |a, b| cemd.greedy(rows.row(a), rows.row(b)).unwrap_or(FARTHEST))
+            }
         };
         Ok(Self { count: rows.count(), rows: Some((rows, distance)), measure })
     }

@@ -2,6 +2,7 @@
 
 mod cluster;
 mod clustering;
+mod emd;
 mod error;
 mod graph;
 mod growing;
@@ -16,6 +17,7 @@ mod whitening;
 
 pub use cluster::{Params, cluster, cluster_by, cluster_table, cluster_with_progress};
 pub use clustering::Clustering;
+pub use emd::{Cemd, MAX_BINS, emd};
 pub use error::Error;
 pub use graph::{
     EXACT_ITEMS, MAX_NEIGHBORS, Neighbor, NeighborGraph, POINT_WIDTH, neighbor_graph,
