@@ -1,5 +1,9 @@
 //! What the benchmarks of speed and accuracy share.
 
+mod labeled_scans;
+
+pub use labeled_scans::{LabeledScans, TrueObject};
+
 use std::path::{Path, PathBuf};
 
 /// The evaluation data: `$OBJDISC_DATA`, or else `../shared/data` beside the checkout.
