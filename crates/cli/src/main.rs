@@ -1,3 +1,5 @@
 //! The `objdisc` command.
 
+mod report;
+
 fn main() {}
