@@ -5,6 +5,7 @@ mod random;
 mod room;
 mod shape;
 mod solid;
+mod table;
 mod turntable;
 
 pub use error::Error;
@@ -12,6 +13,7 @@ pub use room::{
     CorpusParams, Kind, LabeledCloud, MAX_ROOM_OBJECTS, RoomParams, RoomScan, Sensor, scan_corpus,
     scan_room,
 };
+pub use table::{MAX_PILES, TableParams, TableScan, scan_table};
 pub use turntable::{Category, LabeledView, TurntableParams, turntable};
 
 /// The most laser beams or pixels that one call may simulate.

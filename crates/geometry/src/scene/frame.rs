@@ -1,7 +1,8 @@
 //! The coordinates in which a scene is taken apart.
 
-use crate::vector::{cross, dot, sub};
-use crate::{Plane, Point};
+use crate::principal::Principal;
+use crate::vector::{cross, dot, sub, unit};
+use crate::{Axis, Plane, Point};
 
 /// Points farther out than this many spreads are strays, and would strain the arithmetic.
 const REACH: f32 = 1e4;
@@ -22,10 +23,26 @@ impl Frame {
         Self { center, axes: [[scale, 0.0, 0.0], [0.0, scale, 0.0], [0.0, 0.0, scale]], lift: 0.0 }
     }
 
-    /// Makes z the height above `ground`, and x run along the unit vector `ahead`, which lies in it.
-    pub fn on(ground: Plane, ahead: Point) -> Self {
-        let axes = [ahead, cross(ground.normal, ahead), ground.normal];
-        Self { center: [0.0; 3], axes, lift: ground.offset }
+    /// Makes z the height above `ground`. The x axis follows the `sample`, and so turns with the
+    /// scan, whose heading then does not move the voxels.
+    pub fn on(ground: Plane, sample: &[Point]) -> Self {
+        let near = sample.iter().copied().filter(|&point| dot(point, point) < 9.0);
+        let own = Principal::of(near).into_iter().flat_map(|shape| shape.axes);
+        let level = own
+            .chain(Axis::ALL.map(Axis::direction))
+            .find(|&axis| dot(axis, ground.normal).abs() < 0.8);
+        let x = level.and_then(|axis| unit(cross(axis, ground.normal))).unwrap_or_default();
+        Self {
+            center: [0.0; 3],
+            axes: [x, cross(ground.normal, x), ground.normal],
+            lift: ground.offset,
+        }
+    }
+
+    /// A plane in the coordinates of a frame from [`on`](Self::on).
+    pub fn turn(&self, plane: Plane) -> Plane {
+        let normal = self.axes.map(|axis| dot(axis, plane.normal));
+        Plane { normal, offset: plane.offset - normal[2] * self.lift }
     }
 
     /// A frame from [`new`](Self::new) followed by one from [`on`](Self::on).

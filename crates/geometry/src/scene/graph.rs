@@ -7,15 +7,18 @@ use rayon::prelude::*;
 use crate::Point;
 use crate::lanes::{LANES, length_squared, offsets};
 use crate::tree::{Node, Tree};
+use crate::vector::distance_squared;
 
 /// One more than the ring around a voxel on a flat surface, and the voxel itself.
-pub(super) const DEGREE: usize = 10;
+const DEGREE: usize = 10;
 
 /// Voxels with their neighbours, however far away those are.
 pub(super) struct Graph<'a> {
     pub points: &'a [Point],
     /// Nearest first, starting with the voxel itself, which also fills the places left over.
-    pub neighbors: Vec<[u32; DEGREE]>,
+    neighbors: Vec<[u32; DEGREE]>,
+    /// The square of the distance to the last of them, which says how sparse the scan is there.
+    pub reach_squared: Vec<f32>,
 }
 
 impl<'a> Graph<'a> {
@@ -35,7 +38,12 @@ impl<'a> Graph<'a> {
                     ranks.each_ref().map(|rank| index(rank).unwrap_or(voxel));
             }
         }
-        Self { points, neighbors }
+        let reach = |(around, &point): (&[u32; DEGREE], &Point)| {
+            let last = around[DEGREE.min(points.len()) - 1];
+            distance_squared(point, points[last as usize])
+        };
+        let reach_squared = neighbors.iter().zip(points).map(reach).collect();
+        Self { points, neighbors, reach_squared }
     }
 
     pub fn len(&self) -> usize {

@@ -6,17 +6,27 @@ mod background;
 mod frame;
 mod graph;
 mod ground;
+mod levels;
+mod links;
+mod objects;
 mod pieces;
 mod planes;
+mod seams;
 mod segments;
+mod sight;
+mod surface;
 mod survey;
 mod up;
+mod upright;
+mod vessels;
 mod walls;
+
+use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
 use self::background::Background;
-use self::graph::Graph;
+use self::segments::Sorter;
 use self::survey::Survey;
 use crate::{Axis, Cloud, Error, Point, is_finite, voxel_thin};
 
@@ -83,6 +93,16 @@ impl Dropped {
     }
 }
 
+impl AddAssign for Dropped {
+    fn add_assign(&mut self, other: Self) {
+        self.non_finite += other.non_finite;
+        self.ground += other.ground;
+        self.walls += other.walls;
+        self.ceiling += other.ceiling;
+        self.small += other.small;
+    }
+}
+
 /// Takes the ground, table top, walls and ceiling off a scan and splits the rest into objects.
 ///
 /// The cloud may be in any unit and from any sensor, and needs no grid or viewpoint. Time and
@@ -95,11 +115,9 @@ pub fn segment(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
     let (foreground, mut dropped) = background.remove(cloud.points());
     let gap = params.gap.map_or_else(|| background.gap(&foreground), |gap| survey.relative(gap));
     let voxels = voxel_thin(&foreground.points, gap / 2.0)?;
-    let graph = Graph::new(&voxels.points);
-    let object_of = pieces::join(&graph, &background, gap);
-    let segments = segments::collect(&foreground, &voxels, &object_of, &background, gap);
-    let kept: usize = segments.iter().map(|segment| segment.indices.len()).sum();
-    dropped.small += foreground.points.len() - kept;
+    let objects = objects::find(&voxels.points, &background, gap)?;
+    let sorter = Sorter { survey: &survey, background: &background, voxels: &voxels, gap };
+    let segments = sorter.segments(&objects, &foreground.indices, &mut dropped);
     Ok(Scene {
         segments,
         up: background.up,

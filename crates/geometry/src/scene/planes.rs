@@ -1,7 +1,9 @@
 //! The large planes of a scene, before it is known which is the ground.
 
+use super::frame::Frame;
 use super::survey::quantile;
 use crate::principal::Principal;
+use crate::vector::centroid;
 use crate::{Error, Plane, PlaneParams, Point, fit_plane, voxel_thin};
 
 /// The edge of a patch. Thinning to patches makes a count stand for an area, whatever the range.
@@ -20,6 +22,17 @@ const LEAST_SHARE: f32 = 0.03;
 pub(super) struct Sheet {
     pub plane: Plane,
     pub patches: Vec<Point>,
+}
+
+impl Sheet {
+    pub fn middle(&self) -> Point {
+        centroid(self.patches.iter().copied()).unwrap_or_default()
+    }
+
+    /// Its plane, facing one way and the other.
+    pub fn sides(&self) -> [Plane; 2] {
+        [self.plane, self.plane.facing(self.plane.normal.map(|value| -value))]
+    }
 }
 
 /// The sheets, in the order found, and the patches that are on none.
@@ -47,6 +60,13 @@ impl Sheets {
             sheets.push(Sheet { plane, patches });
         }
         Ok(Self { sheets, loose })
+    }
+
+    /// Moves everything to the coordinates of a frame that keeps the unit.
+    pub fn turn(&mut self, frame: &Frame) {
+        self.sheets.iter_mut().for_each(|sheet| sheet.plane = frame.turn(sheet.plane));
+        let on_sheets = self.sheets.iter_mut().flat_map(|sheet| &mut sheet.patches);
+        on_sheets.chain(&mut self.loose).for_each(|patch| *patch = frame.apply(*patch));
     }
 
     /// Every patch of the scene.

@@ -3,10 +3,25 @@
 use super::frame::Frame;
 use crate::spacing::spread_sample;
 use crate::vector::{centroid, distance_squared, dot, sub, unit};
-use crate::{Cloud, Point};
+use crate::{Cloud, Grid, Point};
 
 /// Points from which the scale, the planes and the way up are read.
 const SAMPLE: usize = 4096;
+
+/// In spreads from the middle.
+const FARTHEST_SENSOR: f32 = 20.0;
+
+/// A piece with fewer points has too little shape to tell what it is.
+const LEAST_POINTS: usize = 30;
+
+/// A depth camera's errors come in blobs of up to a thousandth of its image, or this many points.
+const MAX_SPECKLE: usize = 300;
+
+/// The largest sliver, in speckles.
+const SLIVER: usize = 6;
+
+/// The cosine of the widest angle between a camera's axis and its rays.
+const CAMERA_CONE: f32 = 0.6;
 
 /// A sample of a scan, centred on its middle and in units of its spread.
 pub(super) struct Survey {
@@ -15,8 +30,12 @@ pub(super) struct Survey {
     /// The median distance of a point from the middle, in the cloud's unit.
     pub spread: f32,
     pub sample: Vec<Point>,
-    /// Whether all of the scan lies ahead of the sensor along z, as a camera's does.
-    pub from_camera: bool,
+    /// The viewpoint, or else the caller's zero, if it is near enough to have seen the scan.
+    pub sensor: Option<Point>,
+    /// The middle of the view, if the scan is as narrow as a camera's.
+    pub camera_axis: Option<Point>,
+    points: usize,
+    grid: Option<Grid>,
 }
 
 impl Survey {
@@ -25,21 +44,48 @@ impl Survey {
         let indices = spread_sample(cloud.points(), SAMPLE);
         let mut sample: Vec<_> = indices.iter().map(|&at| cloud.points()[at as usize]).collect();
         // Some drivers write every missing return as the same point.
-        let commonest = majority(&sample)?;
+        let commonest = commonest(&sample)?;
         sample.retain(|&point| point != commonest);
         sample.push(commonest);
         let center = middle(&sample)?;
         let spread = median_distance(&sample, center).filter(|spread| spread.is_normal())?;
-        let sensor = cloud.sensor().unwrap_or_default();
-        let ahead = |point: &Point| {
-            let [x, y, z] = sub(*point, sensor);
-            2.0 * z >= x.abs().max(y.abs())
-        };
-        let from_camera = sample.iter().all(ahead);
         let frame = Frame::new(center, spread);
-        let sample =
+        let sample: Vec<_> =
             sample.iter().map(|&point| frame.apply(point)).filter(Frame::reaches).collect();
-        Some(Self { frame, spread, sample, from_camera })
+        let sensor = cloud.sensor().unwrap_or(cloud.origin().map(|value| -value as f32));
+        let sensor = Some(frame.apply(sensor)).filter(|&at| dot(at, at) < FARTHEST_SENSOR.powi(2));
+        let camera_axis = sensor.and_then(|sensor| camera_axis(&sample, sensor));
+        Some(Self {
+            frame,
+            spread,
+            sample,
+            sensor,
+            camera_axis,
+            points: cloud.len(),
+            grid: cloud.grid(),
+        })
+    }
+
+    /// Whether these points of the cloud are too few to tell what they are.
+    pub fn is_too_small(&self, indices: &[u32]) -> bool {
+        let speckle = self.camera_axis.map_or(0, |_| (self.points / 1000).min(MAX_SPECKLE));
+        let cut_off = |Grid { width, height }| {
+            let at_edge = |at: usize, of: usize| at.min(of - 1 - at) < of / 25;
+            indices.iter().any(|&at| {
+                at_edge(at as usize % width, width) || at_edge(at as usize / width, height)
+            })
+        };
+        // A sliver at the edge of the image belongs to something that is out of view.
+        indices.len() < LEAST_POINTS.max(speckle)
+            || (indices.len() < SLIVER * speckle && self.grid.is_some_and(cut_off))
+    }
+
+    /// Up by custom: z for a lidar. A camera that looks along z has y down, and one along -z, y up.
+    pub fn usual_up(&self) -> Point {
+        match self.camera_axis {
+            Some([_, _, z]) if z.abs() > 0.9 => [0.0, -z.signum(), 0.0],
+            _ => [0.0, 0.0, 1.0],
+        }
     }
 
     /// A length in the cloud's unit as a share of the spread, kept within what can be computed.
@@ -55,8 +101,15 @@ pub(super) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Opt
     Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
 }
 
+fn camera_axis(sample: &[Point], sensor: Point) -> Option<Point> {
+    let rays: Vec<_> =
+        sample.iter().step_by(8).filter_map(|&point| unit(sub(point, sensor))).collect();
+    let axis = unit(centroid(rays.iter().copied())?)?;
+    rays.iter().all(|&ray| dot(ray, axis) >= CAMERA_CONE).then_some(axis)
+}
+
 /// The point that most often follows itself.
-fn majority(points: &[Point]) -> Option<Point> {
+fn commonest(points: &[Point]) -> Option<Point> {
     points.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
 }
 
@@ -76,9 +129,4 @@ fn middle(points: &[Point]) -> Option<Point> {
         center = centroid(near.copied())?;
     }
     Some(center)
-}
-
-/// The part of `vector` at right angles to the unit vector `normal`, at length 1.
-pub(super) fn across(vector: Point, normal: Point) -> Option<Point> {
-    unit(sub(vector, normal.map(|value| value * dot(vector, normal))))
 }

@@ -13,11 +13,14 @@ const STRUCTURE: f32 = 0.25;
 /// Patches this close belong to one thing, and a thing this close to a plane touches it.
 const TOUCH: f32 = 2.0 * PATCH;
 
+/// How much more a plane counts if it faces the way that is usually up. It decides in a bare room.
+const HABIT: f32 = 3.0;
+
 /// The ground, facing up.
 pub(super) fn find_ground(
     found: &Sheets,
     given: Option<Point>,
-    from_camera: bool,
+    usual: Point,
 ) -> Result<Option<Plane>, Error> {
     let largest = found.sheets.iter().map(|sheet| sheet.patches.len()).max().unwrap_or(0);
     let minor =
@@ -25,14 +28,14 @@ pub(super) fn find_ground(
     let clutter: Vec<_> =
         minor.flat_map(|sheet| &sheet.patches).chain(&found.loose).copied().collect();
     let things = connected_segments(&clutter, TOUCH)?;
-    let sides = found.sheets.iter().flat_map(|sheet| {
-        let planes = [sheet.plane, sheet.plane.facing(sheet.plane.normal.map(|value| -value))];
-        planes.map(|plane| (plane, sheet.patches.len() as f32))
-    });
+    let sides = found
+        .sheets
+        .iter()
+        .flat_map(|sheet| sheet.sides().map(|plane| (plane, sheet.patches.len() as f32)));
     let allowed =
         sides.filter(|(plane, _)| given.is_none_or(|up| dot(up, plane.normal) >= GIVEN_TILT));
     let scored = allowed.map(|(plane, area)| {
-        let habit = habit(plane.normal, given, from_camera);
+        let habit = 1.0 + HABIT * dot(given.unwrap_or(usual), plane.normal).max(0.0);
         let load = load(plane, &things, &clutter) + 0.05 * clutter.len() as f32 + 1.0;
         let above = found.patches().filter(|&patch| plane.distance(patch) > -PATCH).count() as f32;
         (plane, area * load * habit * above * above)
@@ -48,10 +51,4 @@ fn load(plane: Plane, things: &[Vec<u32>], clutter: &[Point]) -> f32 {
         low.abs() <= TOUCH && high > PATCH.max(-2.0 * low)
     });
     standing.map(Vec::len).sum::<usize>() as f32
-}
-
-/// How much likelier a direction is to be up by custom: z for a lidar, -y for a camera.
-fn habit(normal: Point, given: Option<Point>, from_camera: bool) -> f32 {
-    let usual = given.unwrap_or(if from_camera { [0.0, -1.0, 0.0] } else { [0.0, 0.0, 1.0] });
-    1.0 + 3.0 * dot(usual, normal).max(0.0)
 }

@@ -1,8 +1,8 @@
 //! Which upright planes are walls, and not the side of a box or a bus.
 
 use super::planes::{PATCH, Sheet};
-use super::survey::{across, quantile};
-use crate::vector::{cross, dot};
+use super::survey::quantile;
+use crate::vector::{cross, dot, unit};
 use crate::{Plane, Point};
 
 /// The sine of the most that a wall leans from the ground's normal.
@@ -21,8 +21,9 @@ pub(super) struct Wall {
 }
 
 /// What a wall is judged against, in coordinates where z is the height.
-pub(super) struct Room<'a> {
-    pub patches: &'a [Point],
+pub(super) struct Room {
+    pub patches: Vec<Point>,
+    pub sensor: Option<Point>,
     pub ceiling: Option<f32>,
 }
 
@@ -33,15 +34,19 @@ impl Wall {
             return None;
         }
         let share_beyond = |plane: Plane| {
-            let beyond = room.patches.iter().filter(|&&patch| plane.distance(patch) < -PATCH);
+            let beyond = room
+                .patches
+                .iter()
+                .filter(|&&patch| plane.distance(patch) < -PATCH.max(2.0 * tolerance));
             beyond.count() as f32 / room.patches.len() as f32
         };
-        let sides = [sheet.plane, sheet.plane.facing(sheet.plane.normal.map(|value| -value))];
-        let (plane, beyond) = sides
-            .map(|side| (side, share_beyond(side)))
+        let seen = sheet
+            .sides()
             .into_iter()
-            .min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let along = cross([0.0, 0.0, 1.0], across(plane.normal, [0.0, 0.0, 1.0])?);
+            .filter(|side| room.sensor.is_none_or(|sensor| side.distance(sensor) > 0.0));
+        let (plane, beyond) =
+            seen.map(|side| (side, share_beyond(side))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let along = unit(cross([0.0, 0.0, 1.0], plane.normal))?;
         let stretches = stretches(&sheet.patches, along);
         let position = || room.patches.iter().map(|&patch| dot(patch, along));
         let scene_length = quantile(position(), 0.9)? - quantile(position(), 0.1)?;
@@ -55,12 +60,25 @@ impl Wall {
         (bounds || holds_ceiling).then_some(Self { plane, along, ends, tolerance })
     }
 
-    /// How far a point lies in front of the wall's rough face; infinite past its ends.
+    /// Whether a point is part of the wall.
     #[inline]
+    pub fn holds(&self, point: Point) -> bool {
+        self.plane.distance(point).abs() <= self.tolerance && self.spans(point)
+    }
+
+    /// How far a point lies in front of the wall's tolerance, or behind it; infinite past its ends.
     pub fn clearance(&self, point: Point) -> f32 {
-        let position = dot(point, self.along);
-        let beside = (position >= self.ends[0]) & (position <= self.ends[1]);
-        if beside { self.plane.distance(point).abs() - self.tolerance } else { f32::INFINITY }
+        let distance = self.plane.distance(point);
+        if self.spans(point) {
+            distance - distance.clamp(-self.tolerance, self.tolerance)
+        } else {
+            f32::INFINITY
+        }
+    }
+
+    #[inline]
+    fn spans(&self, point: Point) -> bool {
+        (self.ends[0]..=self.ends[1]).contains(&dot(point, self.along))
     }
 }
 

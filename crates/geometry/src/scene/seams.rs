@@ -1,0 +1,135 @@
+//! Cuts surfaces into convex parts, along the concave seams where one thing meets another.
+
+use std::collections::{BTreeMap, BinaryHeap};
+
+use super::objects::number_sets;
+use super::surface::Surface;
+use crate::Point;
+use crate::radix::sort_by_bits;
+use crate::sets::DisjointSets;
+use crate::vector::{dot, sub, unit};
+
+/// Facets grow until they have this many voxels, over which the noise of the normals evens out.
+const FACET: u32 = 6;
+
+/// The sine of the angle by which one facet may rise over the other's plane within a convex part.
+const CONVEX: f32 = 0.22;
+
+/// Sets of voxels that are convex. `contacts` are the pairs of voxels that touch.
+pub(super) fn convex_parts(
+    voxels: &[Point],
+    surface: &Surface,
+    contacts: &[[u32; 2]],
+) -> DisjointSets {
+    let has_normals =
+        |pair: &[u32; 2]| pair.iter().all(|&voxel| surface.normal(voxel as usize).is_some());
+    let contacts: Vec<_> = contacts.iter().copied().filter(has_normals).collect();
+    let mut sets = facets(surface, voxels.len(), &contacts);
+    let (facet_of, count) = number_sets(&mut sets, voxels.len());
+    let mut sums = vec![Facet::default(); count];
+    for (voxel, (&point, &facet)) in voxels.iter().zip(&facet_of).enumerate() {
+        sums[facet as usize].add(voxel, point, surface.normal(voxel).unwrap_or_default());
+    }
+    let crossing = contacts
+        .iter()
+        .map(|pair| pair.map(|voxel| u64::from(facet_of[voxel as usize])))
+        .filter(|[a, b]| a != b);
+    let mut pairs: Vec<_> = crossing.map(|[a, b]| a.min(b) << 32 | a.max(b)).collect();
+    pairs.sort_unstable();
+    let borders = pairs.chunk_by(|a, b| a == b).filter_map(|run| {
+        let [a, b] = [run[0] >> 32, run[0] % (1 << 32)].map(|facet| facet as usize);
+        let vote = (CONVEX - sums[a].rise(&sums[b])?).clamp(-0.3, 0.2);
+        Some(([a, b], Border { votes: vote * run.len() as f32, length: run.len() as f32 }))
+    });
+    merge_convex(count, borders, |a, b| sets.join(sums[a].voxel, sums[b].voxel));
+    sets
+}
+
+/// Small sets of voxels, joined where their normals agree best, so that they end at creases.
+fn facets(surface: &Surface, voxels: usize, contacts: &[[u32; 2]]) -> DisjointSets {
+    let bend = |([a, b], at): (&[u32; 2], u64)| {
+        let cosine = dot(surface.normal(*a as usize)?, surface.normal(*b as usize)?);
+        Some((((1.0 - cosine).max(0.0).sqrt() * 180.0) as u64) << 40 | at)
+    };
+    let mut order: Vec<_> = contacts.iter().zip(0..).filter_map(bend).collect();
+    sort_by_bits(&mut order, 40..48);
+    let (mut sets, mut sizes) = (DisjointSets::new(voxels), vec![1; voxels]);
+    let facet = FACET as f32 as u32;
+    for entry in order {
+        let [a, b] = contacts[(entry % (1 << 40)) as usize].map(|voxel| sets.find(voxel as usize));
+        if a != b
+            && sizes[a].min(sizes[b]) < facet
+            && (sizes[a] + sizes[b] <= 4 * facet || sizes[a].min(sizes[b]) <= 2)
+        {
+            sets.join(a, b);
+            sizes[a.min(b)] = sizes[a] + sizes[b];
+        }
+    }
+    sets
+}
+
+#[derive(Clone, Copy, Default)]
+struct Facet {
+    /// Any one of its voxels.
+    voxel: usize,
+    count: f32,
+    points: Point,
+    normals: Point,
+}
+
+impl Facet {
+    fn add(&mut self, voxel: usize, point: Point, normal: Point) {
+        self.voxel = voxel;
+        self.count += 1.0;
+        self.points = std::array::from_fn(|axis| self.points[axis] + point[axis]);
+        self.normals = std::array::from_fn(|axis| self.normals[axis] + normal[axis]);
+    }
+
+    /// The sine of the greater of the angles at which each facet sees the other above its plane.
+    fn rise(&self, other: &Self) -> Option<f32> {
+        let center = |facet: &Self| facet.points.map(|sum| sum / facet.count);
+        let towards = unit(sub(center(other), center(self)))?;
+        Some(dot(unit(self.normals)?, towards).max(-dot(unit(other.normals)?, towards)))
+    }
+}
+
+/// All that two parts have in common. Positive votes say that it is convex.
+#[derive(Clone, Copy, Default)]
+struct Border {
+    votes: f32,
+    length: f32,
+}
+
+/// Joins parts while some whole border is convex on balance, so that a leak in a seam is outvoted.
+fn merge_convex(
+    facets: usize,
+    borders: impl Iterator<Item = ([usize; 2], Border)>,
+    mut join: impl FnMut(usize, usize),
+) {
+    let mut beside = vec![BTreeMap::<usize, Border>::new(); facets];
+    let rank = |border: &Border| (border.votes / (border.length + 4.0)).to_bits() as i32;
+    let mut queue = BinaryHeap::new();
+    for ([a, b], border) in borders {
+        beside[a].insert(b, border);
+        beside[b].insert(a, border);
+        queue.push((rank(&border), a, b));
+    }
+    while let Some((queued @ 1.., a, b)) = queue.pop() {
+        if beside[a].get(&b).map(rank) != Some(queued) {
+            continue;
+        }
+        join(a, b);
+        let (kept, gone) = if beside[a].len() >= beside[b].len() { (a, b) } else { (b, a) };
+        for (other, border) in std::mem::take(&mut beside[gone]) {
+            beside[other].remove(&gone);
+            if other != kept {
+                let sum = beside[kept].entry(other).or_default();
+                *sum =
+                    Border { votes: sum.votes + border.votes, length: sum.length + border.length };
+                let sum = *sum;
+                beside[other].insert(kept, sum);
+                queue.push((rank(&sum), kept, other));
+            }
+        }
+    }
+}
