@@ -27,7 +27,7 @@ pub fn run() -> Result<()> {
         ("no patch shape", Some(Part::Patch), spectral),
         ("no place in the segment", Some(Part::Place), spectral),
         ("no size", Some(Part::Size), spectral),
-        ("no clearance", Some(Part::Clearance), spectral),
+        ("height not from the ground", Some(Part::Ground), spectral),
         ("no words", None, size_alone),
         ("k-means for the spectral cut", None, k_means),
         ("LDA from a random start for the spectral cut", None, plain_lda),
@@ -44,7 +44,7 @@ pub fn run() -> Result<()> {
 
 /// The segments that discovery gives a class, ready to be described in other ways.
 struct Segments {
-    samples: Vec<(Sample, Option<[f32; 3]>, Option<f32>)>,
+    samples: Vec<(Sample, Option<[f32; 3]>, f32)>,
     /// Each true object's label, and its place among the samples if it was found.
     labels: Vec<String>,
     places: Vec<Option<usize>>,
@@ -65,7 +65,7 @@ impl Segments {
             let sample = Sample::new(&points, Describer::SAMPLE_POINTS).ok_or("no sample")?;
             let scene = scenes.get(object.scan);
             let up = scene.map_or(Some(set.up.direction()), |scene| scene.up);
-            samples.push((sample, up, scene.map(|scene| scene.segments[object.segment].clearance)));
+            samples.push((sample, up, scene.map_or(0.0, |scene| scene.segments[object.segment].clearance)));
         }
         let matches = set.matches(&objects).into_iter();
         let (labels, places) = matches

@@ -46,7 +46,7 @@ pub(super) struct Reduced {
     /// `None` for a scrap, which gets no class.
     sample: Option<Sample>,
     up: Option<Point>,
-    clearance: Option<f32>,
+    clearance: f32,
 }
 
 impl Scan {
@@ -118,7 +118,7 @@ impl Reduced {
             indices,
             sample,
             up,
-            clearance: (!params.segmented && up.is_some()).then_some(clearance),
+            clearance,
         }
     }
 

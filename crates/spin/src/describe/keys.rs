@@ -14,7 +14,7 @@ pub(super) const KEYS: usize = 64;
 const NODES: usize = 9;
 
 /// Values for a key point: three images, its patch and its place.
-pub(super) const WIDTH: usize = 3 * NODES + 3 + 2;
+pub(super) const WIDTH: usize = 3 * NODES + 3 + 1;
 
 /// A row of [`WIDTH`] values for each key point.
 ///
@@ -42,7 +42,7 @@ pub(super) fn features(subject: &Subject, frame: &Frame) -> Result<Vec<f32>, Err
         let tilt = dot(patch.normal, vertical(patch)).abs();
         let shape = [tilt, 2.0 * patch.thickness, 2.0 * patch.breadth];
         rows.extend(shape.map(|value| frame.weight(Part::Patch, value)));
-        rows.extend(place.map(|value| frame.weight(Part::Place, value)));
+        rows.push(frame.weight(Part::Place, place));
     }
     Ok(rows)
 }
@@ -68,12 +68,10 @@ fn images(
     spin_images_at(points, None, &centers.collect::<Vec<_>>(), &params)
 }
 
-/// Each point's height in the segment and distance from its axis, or with no up from its middle.
-fn places(points: &[Point], up: Option<Point>) -> Vec<[f32; 2]> {
-    let Some(up) = up else {
-        return points.iter().map(|&point| [0.0, 4.0 * dot(point, point).sqrt()]).collect();
-    };
-    let across = |point: Point| (dot(point, point) - dot(point, up).powi(2)).max(0.0).sqrt();
-    let heights = heights(points, up).0;
-    points.iter().zip(heights).map(|(&point, height)| [2.0 * height, 4.0 * across(point)]).collect()
+/// Each point's height in the segment, or with no up its distance from the middle, from 0 to about 2.
+fn places(points: &[Point], up: Option<Point>) -> Vec<f32> {
+    match up {
+        Some(up) => heights(points, up).0.into_iter().map(|height| 2.0 * height).collect(),
+        None => points.iter().map(|&point| 4.0 * dot(point, point).sqrt()).collect(),
+    }
 }

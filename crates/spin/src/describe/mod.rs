@@ -25,8 +25,8 @@ pub struct Subject<'a> {
     pub sample: &'a Sample,
     /// The unit vector that points up, if known.
     pub up: Option<Point>,
-    /// The height of its lowest point above the ground, if known.
-    pub clearance: Option<f32>,
+    /// The height of its lowest point above the ground; zero if that is not known.
+    pub clearance: f32,
 }
 
 /// A part of the description, which can be left out to measure what it adds.
@@ -42,8 +42,8 @@ pub enum Part {
     Place,
     /// The segment's height, and its width at several heights.
     Size,
-    /// The segment's height above the ground.
-    Clearance,
+    /// The ground, so that height is measured from the segment's own lowest point.
+    Ground,
 }
 
 /// How a [`Describer`] is fitted. Lengths that are left out are read from the segments.
@@ -75,8 +75,6 @@ struct Frame {
     support: f32,
     /// The up of a segment that has none of its own. Without it, no segment's up is used.
     up: Option<Point>,
-    /// Whether clearance is used.
-    grounded: bool,
     without: Option<Part>,
 }
 
@@ -139,16 +137,13 @@ impl Describer {
     /// not know takes the first one's. Otherwise they do not depend on how a segment is turned.
     pub fn fit(subjects: &[Subject], params: &DescribeParams) -> Result<Self, Error> {
         let typical = median_diameter(subjects)?;
-        let most = |knows: fn(&&Subject) -> bool| {
-            2 * subjects.iter().filter(knows).count() > subjects.len()
-        };
+        let upright = subjects.iter().filter(|subject| subject.up.is_some()).count();
         let up = subjects.iter().find_map(|subject| subject.up);
         let scale = params.scale.unwrap_or(typical);
         let frame = Frame {
             scale,
             support: params.support.unwrap_or(SUPPORT * scale),
-            up: up.filter(|_| most(|subject| subject.up.is_some())),
-            grounded: most(|subject| subject.clearance.is_some()),
+            up: up.filter(|_| 2 * upright > subjects.len()),
             without: params.without,
         };
         frame.validate()?;

@@ -10,22 +10,18 @@ use super::{Frame, Part, Subject, heights};
 /// Heights at which the segment's cross-section is measured.
 const LEVELS: usize = 5;
 
-/// Its height, two deviations at each level, and its clearance.
-pub(super) const WIDTH: usize = 1 + 2 * LEVELS + 1;
+/// Its height, and two deviations at each level.
+pub(super) const WIDTH: usize = 1 + 2 * LEVELS;
 
 /// What a factor of e in the height adds to a distance.
-const HEIGHT_WEIGHT: f32 = 0.16;
+const HEIGHT_WEIGHT: f32 = 0.3;
 
-/// What a factor of e in all the cross-sections, or with no up in all three deviations, adds.
+/// What a factor of e in all the cross-sections adds. With no up, the segment's three
+/// deviations share both weights.
 const SECTIONS_WEIGHT: f32 = 0.2;
-
-const CLEARANCE_WEIGHT: f32 = 0.15;
 
 /// Deviations below this share of the diameter are noise.
 const THINNEST: f32 = 0.005;
-
-/// Clearances below this share of the scale come from the ground's removal and from occlusion.
-const LOWEST: f32 = 0.25;
 
 pub(super) fn features(subject: &Subject, frame: &Frame) -> [f32; WIDTH] {
     let points = subject.points();
@@ -36,7 +32,9 @@ pub(super) fn features(subject: &Subject, frame: &Frame) -> [f32; WIDTH] {
     let mut values = [0.0; WIDTH];
     if let Some(up) = frame.up_of(subject) {
         let (heights, span) = heights(points, up);
-        values[0] = log(span, HEIGHT_WEIGHT);
+        // From the ground, the height is the same when something hides the segment's foot.
+        let clearance = frame.weight(Part::Ground, subject.clearance.max(0.0));
+        values[0] = log(span + (clearance / subject.sample.diameter()).min(1e6), HEIGHT_WEIGHT);
         for (value, &deviation) in
             values[1..].iter_mut().zip(sections(points, &heights, up).as_flattened())
         {
@@ -46,10 +44,6 @@ pub(super) fn features(subject: &Subject, frame: &Frame) -> [f32; WIDTH] {
         for (value, variance) in values.iter_mut().zip(principal.variances) {
             *value = log(variance.max(0.0).sqrt() as f32, (HEIGHT_WEIGHT + SECTIONS_WEIGHT) / 3.0);
         }
-    }
-    if let Some(clearance) = subject.clearance.filter(|_| frame.grounded) {
-        let lift = (clearance.max(0.0) / frame.scale / LOWEST).min(f32::MAX).ln_1p();
-        values[WIDTH - 1] = lift * frame.weight(Part::Clearance, CLEARANCE_WEIGHT);
     }
     values
 }
