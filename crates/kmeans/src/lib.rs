@@ -2,6 +2,7 @@
 
 mod centers;
 mod error;
+mod items;
 mod lloyd;
 mod nearest;
 mod seeding;

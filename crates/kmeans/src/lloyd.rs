@@ -4,12 +4,10 @@ use std::ops::ControlFlow;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 use crate::error::count_rows;
-use crate::nearest::Search;
+use crate::items::Items;
 use crate::seeding::seed;
-use crate::tile::{Lanes, TILE, middle, squared_distance, transpose};
 use crate::{Centers, Error};
 
 /// The most restarts.
@@ -74,9 +72,12 @@ pub fn fit_with_progress(
         let report = |share: f32| progress((index as f32 + share) / params.restarts as f32);
         refine(&items, seed(&items, params.clusters, &mut rng), params.max_iterations, &report)
     };
-    (1..params.restarts).try_fold(restart(0)?, |best, index| {
-        let other = restart(index)?;
-        Ok(if other.inertia < best.inertia { other } else { best })
+    // Inside the pool, the many short parallel passes do not each have to wake it.
+    rayon::scope(|_| {
+        (1..params.restarts).try_fold(restart(0)?, |best, index| {
+            let other = restart(index)?;
+            Ok(if other.inertia < best.inertia { other } else { best })
+        })
     })
 }
 
@@ -86,124 +87,80 @@ fn refine(
     max_iterations: usize,
     progress: &dyn Fn(f32) -> ControlFlow<()>,
 ) -> Result<Fit, Error> {
-    let clusters = centers.len() / items.width;
-    let mut labels = items.label(&centers);
-    let mut stale = vec![true; clusters];
+    let mut labels = vec![0; items.count()];
+    items.relabel(&centers, &mut labels);
+    let mut sums = Sums::of(items, &labels, centers.len() / items.width);
+    let mut fresh = true;
     for iteration in 0..max_iterations {
         if progress(iteration as f32 / max_iterations as f32).is_break() {
             return Err(Error::Cancelled);
         }
-        move_centers(items, &labels, &stale, &mut centers);
-        let before = std::mem::replace(&mut labels, items.label(&centers));
-        stale.fill(false);
-        let mut moved = 0;
-        for (&from, &to) in before.iter().zip(&labels).filter(|(from, to)| from != to) {
-            (stale[from], stale[to]) = (true, true);
-            moved += 1;
-        }
-        if moved == 0
-            || (moved <= items.count() / SETTLED && !sizes(&labels, clusters).contains(&0))
-        {
+        sums.move_centers(&labels, &mut centers);
+        let moves = items.relabel(&centers, &mut labels);
+        moves.iter().for_each(|&(item, from)| sums.transfer(item, from, labels[item]));
+        let settled = moves.is_empty()
+            || (moves.len() <= items.count() / SETTLED && !sums.sizes.contains(&0));
+        if settled && fresh {
             break;
+        }
+        // An outlier that passes through a sum takes its digits away, so a run ends on fresh sums.
+        fresh = settled;
+        if fresh {
+            sums = Sums::of(items, &labels, sums.sizes.len());
         }
     }
     let inertia = items.squared_distances(&centers, &labels).iter().sum();
     Ok(Fit { centers: Centers::new(centers, items.width)?, labels, inertia })
 }
 
-fn sizes(labels: &[usize], clusters: usize) -> Vec<usize> {
-    let mut sizes = vec![0; clusters];
-    labels.iter().for_each(|&label| sizes[label] += 1);
-    sizes
+/// The sum and the number of each cluster's items, kept up to date as items move.
+struct Sums<'a> {
+    items: &'a Items<'a>,
+    values: Vec<f64>,
+    sizes: Vec<usize>,
 }
 
-/// Moves each stale centre to the mean of its items, or, if it has none, onto the worst-served item.
-fn move_centers(items: &Items, labels: &[usize], stale: &[bool], centers: &mut [f32]) {
-    let width = items.width;
-    let sizes = sizes(labels, stale.len());
-    let share = stale.len().div_ceil(rayon::current_num_threads());
-    // One task sums all of a cluster's items, in order, so the result is the same however they are shared out.
-    centers.par_chunks_mut(share * width).enumerate().for_each(|(task, centers)| {
-        let own = task * share..task * share + centers.len() / width;
-        let mut sums = vec![0.0; centers.len()];
-        for (item, &label) in
-            labels.iter().enumerate().filter(|(_, label)| own.contains(label) && stale[**label])
-        {
-            let sums = &mut sums[(label - own.start) * width..];
-            sums.iter_mut().zip(items.row(item)).for_each(|(sum, &value)| *sum += f64::from(value));
+impl<'a> Sums<'a> {
+    fn of(items: &'a Items, labels: &[usize], clusters: usize) -> Self {
+        let mut sums =
+            Self { items, values: vec![0.0; clusters * items.width], sizes: vec![0; clusters] };
+        for (item, &label) in labels.iter().enumerate() {
+            sums.add(item, label, 1);
         }
-        for ((label, center), sums) in
-            own.zip(centers.chunks_exact_mut(width)).zip(sums.chunks_exact(width))
-        {
-            if stale[label] && sizes[label] > 0 {
-                center
-                    .iter_mut()
-                    .zip(sums)
-                    .for_each(|(value, sum)| *value = (sum / sizes[label] as f64) as f32);
-            }
+        sums
+    }
+
+    fn transfer(&mut self, item: usize, from: usize, to: usize) {
+        self.add(item, from, -1);
+        self.add(item, to, 1);
+    }
+
+    fn add(&mut self, item: usize, cluster: usize, times: isize) {
+        let sums = self.values[cluster * self.items.width..].iter_mut();
+        sums.zip(self.items.row(item))
+            .for_each(|(sum, &value)| *sum += times as f64 * f64::from(value));
+        self.sizes[cluster] = self.sizes[cluster].wrapping_add_signed(times);
+    }
+
+    /// Moves each centre to the mean of its items, or, if it has none, onto the worst-served item.
+    fn move_centers(&self, labels: &[usize], centers: &mut [f32]) {
+        let width = self.items.width;
+        let clusters = centers.chunks_exact_mut(width).zip(self.values.chunks_exact(width));
+        for ((center, sums), &size) in clusters.zip(&self.sizes).filter(|(_, size)| **size > 0) {
+            center
+                .iter_mut()
+                .zip(sums)
+                .for_each(|(value, sum)| *value = (sum / size as f64) as f32);
         }
-    });
-    if sizes.contains(&0) {
-        let distances = items.squared_distances(centers, labels);
-        let mut worst: Vec<usize> = (0..items.count()).collect();
-        worst.sort_by(|&a, &b| distances[b].total_cmp(&distances[a]));
-        for (label, item) in (0..sizes.len()).filter(|&label| sizes[label] == 0).zip(worst) {
-            centers[label * width..][..width].copy_from_slice(items.row(item));
+        if self.sizes.contains(&0) {
+            let distances = self.items.squared_distances(centers, labels);
+            let mut worst: Vec<usize> = (0..labels.len()).collect();
+            worst.sort_by(|&a, &b| distances[b].total_cmp(&distances[a]));
+            let empty =
+                centers.chunks_exact_mut(width).zip(&self.sizes).filter(|(_, size)| **size == 0);
+            empty
+                .zip(worst)
+                .for_each(|((center, _), item)| center.copy_from_slice(self.items.row(item)));
         }
-    }
-}
-
-/// The items of a fit, both as rows and as tiles.
-pub(crate) struct Items<'a> {
-    values: &'a [f32],
-    pub width: usize,
-    pub origin: Vec<f32>,
-    pub tiles: Vec<Lanes>,
-}
-
-impl<'a> Items<'a> {
-    fn new(values: &'a [f32], width: usize) -> Self {
-        let origin = middle(values, width);
-        let mut tiles = vec![Lanes::default(); (values.len() / width).div_ceil(TILE) * width];
-        let pairs = tiles.par_chunks_mut(width).zip(values.par_chunks(TILE * width));
-        pairs.for_each(|(tile, rows)| transpose(rows, &origin, tile));
-        Self { values, width, origin, tiles }
-    }
-
-    pub(crate) fn count(&self) -> usize {
-        self.values.len() / self.width
-    }
-
-    pub(crate) fn row(&self, item: usize) -> &[f32] {
-        &self.values[item * self.width..][..self.width]
-    }
-
-    /// How many tiles are worth a task, when each is compared with `centers` centres.
-    pub(crate) fn tiles_a_task(&self, centers: usize) -> usize {
-        (1usize << 15).div_ceil(centers * self.width)
-    }
-
-    fn label(&self, centers: &[f32]) -> Vec<usize> {
-        let search = Search::new(centers, &self.origin);
-        let mut labels = vec![0; self.count()];
-        let tiles =
-            self.tiles.par_chunks(self.width).zip(self.values.par_chunks(TILE * self.width));
-        tiles
-            .zip(labels.par_chunks_mut(TILE))
-            .with_min_len(self.tiles_a_task(centers.len() / self.width))
-            .for_each(|((tile, rows), labels)| {
-                for (label, [nearest]) in labels.iter_mut().zip(search.nearest(centers, tile, rows))
-                {
-                    *label = nearest.center as usize;
-                }
-            });
-        labels
-    }
-
-    fn squared_distances(&self, centers: &[f32], labels: &[usize]) -> Vec<f64> {
-        let distance = |(row, label): (&[f32], &usize)| {
-            squared_distance(row, &centers[label * self.width..][..self.width])
-        };
-        self.values.par_chunks(self.width).zip(labels).map(distance).collect()
     }
 }

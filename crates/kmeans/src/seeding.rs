@@ -7,7 +7,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use crate::lloyd::Items;
+use crate::items::Items;
 use crate::tile::{Lanes, TILE};
 
 /// Candidates for each centre. All are measured in one pass over the items.

@@ -92,8 +92,8 @@ impl<'a> Chain<'a> {
         let Problem { schedule, params, .. } = self.problem;
         let shard = self.shards.len();
         let mut topics = Vec::new();
-        for (occurrences, first_word) in schedule.cells[shard].iter().zip(&schedule.word_bounds) {
-            let first_topics = occurrences.iter().map(|occurrence| {
+        for (cell, first_word) in schedule.cells[shard].iter().zip(&schedule.word_bounds) {
+            let first_topics = cell.occurrences.iter().map(|occurrence| {
                 let document = schedule.document_bounds[shard] + occurrence.document as usize;
                 let topic = self
                     .problem
@@ -110,8 +110,8 @@ impl<'a> Chain<'a> {
 
     /// Draws every occurrence's topic once, a diagonal of the schedule's grid at a time.
     pub(crate) fn sweep(&mut self) {
-        let Problem { schedule, params, corpus, vocabulary, .. } = self.problem;
-        let sampler = Sampler::new(params, *vocabulary, corpus.occurrences());
+        let Problem { schedule, params, vocabulary, .. } = self.problem;
+        let sampler = Sampler::new(params, *vocabulary);
         let mut documents = self.document_counts.split(&schedule.document_bounds);
         let mut words = self.word_counts.split(&schedule.word_bounds);
         let count = self.shards.len();
@@ -121,7 +121,7 @@ impl<'a> Chain<'a> {
                 let cell = (index + diagonal) % count;
                 shard.totals.clone_from(&self.totals);
                 sampler.sample(Cell {
-                    occurrences: &schedule.cells[index][cell],
+                    batches: &schedule.cells[index][cell],
                     topics: &mut shard.topics[cell],
                     document_counts,
                     word_counts,
@@ -140,12 +140,16 @@ impl<'a> Chain<'a> {
     pub(crate) fn topics(&self) -> Vec<Vec<u16>> {
         let Problem { schedule, corpus, .. } = self.problem;
         let mut topics: Vec<_> = corpus.lengths().map(|length| vec![0; length]).collect();
-        for (index, shard) in self.shards.iter().enumerate() {
-            let mut taken = vec![0; shard.topics.len()];
-            schedule.visit(corpus, index, |cell, document, place| {
-                topics[document][place] = shard.topics[cell][taken[cell]];
-                taken[cell] += 1;
-            });
+        for ((shard, cells), &first) in
+            self.shards.iter().zip(&schedule.cells).zip(&schedule.document_bounds)
+        {
+            for (drawn, cell) in shard.topics.iter().zip(cells) {
+                for ((&topic, occurrence), &place) in
+                    drawn.iter().zip(&cell.occurrences).zip(&cell.places)
+                {
+                    topics[first + occurrence.document as usize][place as usize] = topic;
+                }
+            }
         }
         topics
     }

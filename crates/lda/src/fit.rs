@@ -67,16 +67,22 @@ pub(crate) fn fit_after(
     if corpus.occurrences() == 0 && earlier.is_none() {
         return Err(Error::Empty);
     }
-    let problem =
-        Problem { corpus, classes, earlier, params, vocabulary, schedule: Schedule::new(corpus) };
+    let problem = Problem {
+        corpus,
+        classes,
+        earlier,
+        params,
+        vocabulary,
+        schedule: Schedule::new(corpus, params.topics),
+    };
     let likelihood = Likelihood::new(&problem);
     let meter =
         Meter { params, progress, done: AtomicUsize::new(0), cancelled: AtomicBool::new(false) };
     let runs = (0..params.chains)
         .into_par_iter()
         .map(|index| run(Chain::start(&problem, index), &likelihood, &meter));
-    let best = runs
-        .try_reduce_with(|a, b| Ok(if b.log_likelihood() > a.log_likelihood() { b } else { a }));
+    // Inside the pool, a lone chain does not have to wake it for every diagonal.
+    let best = rayon::scope(|_| runs.try_reduce_with(|a, b| Ok(a.or_likelier(b))));
     let Run { chain, trace } = best.unwrap_or(Err(Error::Cancelled))?;
     let documents = chain
         .topics()
@@ -95,8 +101,9 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn log_likelihood(&self) -> Option<f64> {
-        self.trace.last().map(|point| point.log_likelihood)
+    fn or_likelier(self, other: Self) -> Self {
+        let end = |run: &Self| run.trace.last().map(|point| point.log_likelihood);
+        if end(&other) > end(&self) { other } else { self }
     }
 }
 

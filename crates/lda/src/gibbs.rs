@@ -2,18 +2,17 @@
 //!
 //! An occurrence of word `w` in document `d` takes topic `j` with weight
 //! `(n_wj + beta) / (n_j + W beta) * (n_dj + alpha)`, the counts leaving that occurrence out.
-//! Each lane of a vector holds one topic, and no branch depends on a draw.
+//! Weights are computed with a topic in each lane, and drawn from with an occurrence in each lane.
+//! No branch depends on a draw.
 
 use fearless_simd::{Level, dispatch, f32x8, f32x16, prelude::*};
 use fearless_simd_macros::simd;
-use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::schedule::Occurrence;
+use crate::Params;
+use crate::schedule::{BATCH, Batches, Occurrence};
 use crate::table::{NARROW, WIDE};
-
-/// Random numbers are made this many at a time.
-const DRAWS: usize = 256;
+use crate::uniforms::Uniforms;
 
 /// The constants of a chain.
 #[derive(Clone, Copy)]
@@ -23,13 +22,11 @@ pub(crate) struct Sampler {
     beta: f32,
     /// `W beta`.
     smoothing: f32,
-    /// Draws between two updates of the topics' totals `n_j`.
-    lag: usize,
 }
 
 /// The occurrences of one cell, and the counts that no other cell touches meanwhile.
 pub(crate) struct Cell<'a> {
-    pub occurrences: &'a [Occurrence],
+    pub batches: &'a Batches,
     pub topics: &'a mut [u16],
     pub document_counts: &'a mut [f32],
     pub word_counts: &'a mut [f32],
@@ -39,46 +36,33 @@ pub(crate) struct Cell<'a> {
 }
 
 impl Sampler {
-    pub(crate) fn new(params: &crate::Params, vocabulary: usize, occurrences: usize) -> Self {
-        let &crate::Params { topics, alpha, beta, .. } = params;
-        // Fresh totals make each draw wait for the last. They may lag by 1% of the mean topic's size at most.
-        let lag = (occurrences / topics / 100).clamp(1, DRAWS);
-        Self { topics, alpha, beta, smoothing: vocabulary as f32 * beta, lag }
+    pub(crate) fn new(params: &Params, vocabulary: usize) -> Self {
+        let &Params { topics, alpha, beta, .. } = params;
+        Self { topics, alpha, beta, smoothing: vocabulary as f32 * beta }
     }
 
     /// Draws a new topic for each of the cell's occurrences.
-    pub(crate) fn sample(&self, cell: Cell) {
-        dispatch!(Level::new(), simd => self.sample_with(simd, cell));
-    }
-
-    #[inline(always)]
-    fn sample_with<S: Simd>(&self, simd: S, cell: Cell) {
-        // An array of one block stays in registers.
-        match cell.totals.len() {
-            NARROW => sample_cell(simd, *self, cell, [Block::<f32x8<S>>::new(simd)]),
-            WIDE => sample_cell(simd, *self, cell, [Block::<f32x16<S>>::new(simd)]),
-            stride => {
-                sample_cell(simd, *self, cell, vec![Block::<f32x16<S>>::new(simd); stride / WIDE])
-            }
-        }
+    pub(crate) fn sample(self, cell: Cell) {
+        // An array of one block lets the compiler drop the loops over blocks.
+        dispatch!(Level::new(), simd => match cell.totals.len() {
+            NARROW => sample_cell::<_, f32x8<_>, _>(simd, self, cell, [Block::new(simd)]),
+            WIDE => sample_cell::<_, f32x16<_>, _>(simd, self, cell, [Block::new(simd)]),
+            stride => sample_cell::<_, f32x16<_>, _>(simd, self, cell, vec![Block::new(simd); stride / WIDE]),
+        });
     }
 }
 
 /// What is kept for one vector's worth of topics.
 #[derive(Clone, Copy)]
 struct Block<V> {
-    /// The topics' numbers.
-    topics: V,
-    /// `n_j` when the cell began.
+    /// `n_j` when the cell began, and infinity for padding.
     totals: V,
     /// What the cell has added to `n_j` since.
     gained: V,
-    /// `1 / (n_j + W beta)`, and zero for padding.
+    /// `1 / (n_j + W beta)`.
     scale: V,
-    /// The same with one occurrence left out.
-    scale_without: V,
-    /// In each lane, the weights of this block and all earlier ones.
-    running: V,
+    /// What that gains when one occurrence is left out.
+    scale_gain: V,
 }
 
 impl<V> Block<V> {
@@ -88,14 +72,7 @@ impl<V> Block<V> {
         V: SimdFloat<S, Element = f32>,
     {
         let zero = V::splat(simd, 0.0);
-        Self {
-            topics: zero,
-            totals: zero,
-            gained: zero,
-            scale: zero,
-            scale_without: zero,
-            running: zero,
-        }
+        Self { totals: zero, gained: zero, scale: zero, scale_gain: zero }
     }
 }
 
@@ -106,132 +83,198 @@ fn sample_cell<S: Simd, V: SimdFloat<S, Element = f32>, B: AsMut<[Block<V>]>>(
     cell: Cell,
     mut blocks: B,
 ) {
+    let Cell { batches, mut topics, document_counts, word_counts, totals, rng } = cell;
     let blocks = blocks.as_mut();
-    let stride = blocks.len() * V::LEN;
-    for (index, block) in blocks.iter_mut().enumerate() {
-        block.topics = V::from_fn(simd, |lane| (index * V::LEN + lane) as f32);
-        block.totals = V::from_fn(simd, |lane| cell.totals[index * V::LEN + lane] as f32);
+    for (topic, &total) in totals.iter().enumerate() {
+        blocks[topic / V::LEN].totals[topic % V::LEN] =
+            if topic < sampler.topics { total as f32 } else { f32::INFINITY };
     }
-    let (mut bits, mut uniforms) = ([0u32; DRAWS], [0.0; DRAWS]);
-    for (occurrences, topics) in
-        cell.occurrences.chunks(sampler.lag).zip(cell.topics.chunks_mut(sampler.lag))
-    {
-        refresh_scales(simd, sampler, blocks);
-        cell.rng.fill(&mut bits[..topics.len()]);
-        for (uniform, bits) in uniforms.iter_mut().zip(&bits[..topics.len()]) {
-            *uniform = (bits >> 8) as f32 / (1 << 24) as f32;
-        }
-        for ((occurrence, topic), &uniform) in occurrences.iter().zip(topics).zip(&uniforms) {
-            let document =
-                &mut cell.document_counts[occurrence.document as usize * stride..][..stride];
-            let word = &mut cell.word_counts[occurrence.word as usize * stride..][..stride];
-            let weights = weigh(simd, sampler, blocks, document, word, *topic);
-            let drawn = draw(simd, blocks, weights, uniform);
-            // Rounding can carry a draw just past the last topic.
-            let drawn = if drawn < sampler.topics { drawn as u16 } else { *topic };
-            recount(simd, blocks, document, word, *topic, drawn);
-            *topic = drawn;
-        }
+    let running = &mut vec![V::splat(simd, 0.0); BATCH * blocks.len()];
+    let weights = &mut [V::splat(simd, 0.0); BATCH];
+    let mut kernel =
+        Kernel { simd, sampler, blocks, running, weights, document_counts, word_counts };
+    let mut occurrences = &batches.occurrences[..];
+    let mut uniforms = Uniforms::new(simd, rng);
+    for &size in &batches.sizes {
+        let (batch, batch_topics);
+        (batch, occurrences) = occurrences.split_at(size.into());
+        (batch_topics, topics) = topics.split_at_mut(size.into());
+        kernel.sample_batch(batch, batch_topics, &uniforms.draw());
     }
-    for (totals, block) in cell.totals.chunks_exact_mut(V::LEN).zip(blocks) {
-        let gained = block.gained;
-        totals
-            .iter_mut()
-            .zip(gained.as_slice())
-            .for_each(|(total, &gained)| *total += f64::from(gained));
+    for (topic, total) in totals.iter_mut().enumerate() {
+        *total += f64::from(blocks[topic / V::LEN].gained[topic % V::LEN]);
     }
 }
 
-#[inline(always)]
-fn refresh_scales<S: Simd, V: SimdFloat<S, Element = f32>>(
+struct Kernel<'a, S, V> {
     simd: S,
     sampler: Sampler,
-    blocks: &mut [Block<V>],
-) {
-    for block in blocks {
-        let real = block
-            .topics
-            .simd_lt(sampler.topics as f32)
-            .select(V::splat(simd, 1.0), V::splat(simd, 0.0));
-        let totals = block.totals + block.gained;
-        block.scale = real / (totals + sampler.smoothing);
-        block.scale_without = real / ((totals - 1.0).max(0.0) + sampler.smoothing);
-    }
+    blocks: &'a mut [Block<V>],
+    /// For each occurrence of the batch and each block, the weights of that block and all earlier ones, by lane.
+    running: &'a mut [V],
+    /// The same for the last block, which covers all topics.
+    weights: &'a mut [V; BATCH],
+    document_counts: &'a mut [f32],
+    word_counts: &'a mut [f32],
 }
 
-/// Fills the blocks' running weights for an occurrence now in `topic`, and returns the last of them.
-#[inline(always)]
-fn weigh<S: Simd, V: SimdFloat<S, Element = f32>>(
-    simd: S,
-    sampler: Sampler,
-    blocks: &mut [Block<V>],
-    document: &[f32],
-    word: &[f32],
-    topic: u16,
-) -> V {
-    let mut running = V::splat(simd, -0.0);
-    for ((block, document), word) in
-        blocks.iter_mut().zip(document.chunks_exact(V::LEN)).zip(word.chunks_exact(V::LEN))
-    {
-        let own = block.topics.simd_eq(f32::from(topic));
-        let (document, word) = (V::from_slice(simd, document), V::from_slice(simd, word));
-        let document = own.select(document - 1.0, document) + sampler.alpha;
-        let word = own.select(word - 1.0, word) + sampler.beta;
-        running += word * own.select(block.scale_without, block.scale) * document;
-        block.running = running;
-    }
-    running
-}
-
-/// Picks a lane by its weight over all blocks, and then a block within that lane.
-#[inline(always)]
-fn draw<S: Simd, V: SimdFloat<S, Element = f32>>(
-    simd: S,
-    blocks: &[Block<V>],
-    weights: V,
-    uniform: f32,
-) -> usize {
-    let mut sums = weights + weights.shift_elements_right::<1>(0.0);
-    sums += sums.shift_elements_right::<2>(0.0);
-    sums += sums.shift_elements_right::<4>(0.0);
-    if V::LEN > 8 {
-        sums += sums.shift_elements_right::<8>(0.0);
-    }
-    let target = sums[V::LEN - 1] * uniform;
-    let lane = sums.simd_le(target).to_bitmask().count_ones() as usize % V::LEN;
-    if blocks.len() == 1 {
-        return lane;
-    }
-    let within_lane = V::splat(simd, target) - sums.shift_elements_right::<1>(0.0);
-    let mut passed = 0;
-    for block in blocks {
-        passed += usize::from(block.running[lane] <= within_lane[lane]);
-    }
-    passed * V::LEN + lane
-}
-
-/// Moves one occurrence between topics. Whole vectors are written, because a vector load stalls
-/// behind a narrower store.
-#[inline(always)]
-fn recount<S: Simd, V: SimdFloat<S, Element = f32>>(
-    simd: S,
-    blocks: &mut [Block<V>],
-    document: &mut [f32],
-    word: &mut [f32],
-    from: u16,
-    to: u16,
-) {
-    for (topic, change) in [(from, -1.0), (to, 1.0)] {
-        let index = if blocks.len() == 1 { 0 } else { usize::from(topic) / V::LEN };
-        let block = &mut blocks[index];
-        let change = block
-            .topics
-            .simd_eq(f32::from(topic))
-            .select(V::splat(simd, change), V::splat(simd, 0.0));
-        block.gained += change;
-        for row in [&mut *document, &mut *word] {
-            let counts = &mut row[index * V::LEN..][..V::LEN];
-            (V::from_slice(simd, counts) + change).store_slice(counts);
+impl<S: Simd, V: SimdFloat<S, Element = f32>> Kernel<'_, S, V> {
+    #[inline(always)]
+    fn sample_batch(
+        &mut self,
+        occurrences: &[Occurrence],
+        topics: &mut [u16],
+        uniforms: &[f32; BATCH],
+    ) {
+        for block in &mut *self.blocks {
+            let totals = block.totals + block.gained;
+            block.scale = (totals + self.sampler.smoothing).recip();
+            block.scale_gain =
+                ((totals - 1.0).max(0.0) + self.sampler.smoothing).recip() - block.scale;
+        }
+        for (slot, (&occurrence, &topic)) in (0..BATCH).zip(occurrences.iter().zip(&*topics)) {
+            self.weights[slot] = self.weigh(slot, occurrence, topic.into());
+        }
+        let (mut drawn, remainders) = draw_lanes(self.simd, self.weights, uniforms);
+        if self.blocks.len() > 1 {
+            for (slot, lane) in drawn.iter_mut().enumerate().take(occurrences.len()) {
+                *lane += self.draw_block(slot, *lane as usize, remainders[slot]) * V::LEN as u32;
+            }
+        }
+        // Rounding can carry a draw just past the last topic.
+        drawn.iter_mut().for_each(|topic| *topic = (*topic).min(self.sampler.topics as u32 - 1));
+        for ((&occurrence, topic), &drawn) in occurrences.iter().zip(topics).zip(&drawn) {
+            self.recount(occurrence, usize::from(*topic), drawn as usize);
+            *topic = drawn as u16;
         }
     }
+
+    /// The weights of an occurrence now in `topic`, summed over the blocks.
+    #[inline(always)]
+    fn weigh(&mut self, slot: usize, occurrence: Occurrence, topic: usize) -> V {
+        let (simd, count) = (self.simd, self.blocks.len());
+        let stride = count * V::LEN;
+        let document = &self.document_counts[occurrence.document as usize * stride..][..stride];
+        let word = &self.word_counts[occurrence.word as usize * stride..][..stride];
+        let mut sum = V::splat(simd, -0.0);
+        let rows = document.chunks_exact(V::LEN).zip(word.chunks_exact(V::LEN));
+        let running = &mut self.running[slot * count..][..count];
+        for (index, ((block, running), (document, word))) in
+            self.blocks.iter().zip(running).zip(rows).enumerate()
+        {
+            let own = unit::<S, V>(
+                simd,
+                if count == 1 || topic / V::LEN == index { topic % V::LEN } else { WIDE },
+            );
+            let document = V::from_slice(simd, document) - own + self.sampler.alpha;
+            let word = V::from_slice(simd, word) - own + self.sampler.beta;
+            sum += own.mul_add(block.scale_gain, block.scale) * word * document;
+            if count > 1 {
+                *running = sum;
+            }
+        }
+        sum
+    }
+
+    /// The block in which a lane's running weight passes `remainder`.
+    #[inline(always)]
+    fn draw_block(&self, slot: usize, lane: usize, remainder: f32) -> u32 {
+        let count = self.blocks.len();
+        let mut passed = V::splat(self.simd, 0.0);
+        for running in &self.running[slot * count..][..count - 1] {
+            passed = running.simd_le(remainder).select(passed + 1.0, passed);
+        }
+        whole(passed)[lane % V::LEN]
+    }
+
+    /// Moves one occurrence between topics. Whole vectors are written, because a vector load stalls
+    /// behind a narrower store.
+    #[inline(always)]
+    fn recount(&mut self, occurrence: Occurrence, from: usize, to: usize) {
+        let (lost, won): (V, V) = (unit(self.simd, from % V::LEN), unit(self.simd, to % V::LEN));
+        if self.blocks.len() == 1 {
+            self.add(occurrence, 0, won - lost);
+        } else {
+            self.add(occurrence, from / V::LEN, -lost);
+            self.add(occurrence, to / V::LEN, won);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, occurrence: Occurrence, block: usize, change: V) {
+        let count = self.blocks.len();
+        self.blocks[block].gained += change;
+        for (counts, row) in [
+            (&mut *self.document_counts, occurrence.document),
+            (&mut *self.word_counts, occurrence.word),
+        ] {
+            let start = (row as usize * count + block) * V::LEN;
+            let counts = &mut counts[start..start + V::LEN];
+            (V::from_slice(self.simd, counts) + change).store_slice(counts);
+        }
+    }
+}
+
+/// One in the given lane and zero in the others; all zero for lane [`WIDE`].
+#[inline(always)]
+fn unit<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, lane: usize) -> V {
+    #[repr(align(64))]
+    struct Units([[f32; WIDE]; WIDE + 1]);
+    static UNITS: Units = {
+        let mut rows = [[0.0; WIDE]; WIDE + 1];
+        let mut lane = 0;
+        while lane < WIDE {
+            rows[lane][lane] = 1.0;
+            lane += 1;
+        }
+        Units(rows)
+    };
+    V::from_slice(simd, &UNITS.0[lane][..V::LEN])
+}
+
+/// Draws a lane from each vector of weights. Also returns how far into that lane's weight each draw fell.
+#[inline(always)]
+fn draw_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(
+    simd: S,
+    weights: &[V; BATCH],
+    uniforms: &[f32; BATCH],
+) -> ([u32; BATCH], [f32; BATCH]) {
+    let (mut lanes, mut remainders) = ([0; BATCH], [0.0; BATCH]);
+    for start in (0..BATCH).step_by(V::LEN) {
+        let mut sums = transposed(&weights[start..start + V::LEN]);
+        for lane in 1..V::LEN {
+            sums[lane] += sums[lane - 1];
+        }
+        let target = V::from_slice(simd, &uniforms[start..start + V::LEN]) * sums[V::LEN - 1];
+        let (mut passed, mut before) = (V::splat(simd, 0.0), V::splat(simd, 0.0));
+        for &sum in &sums[..V::LEN - 1] {
+            let is_passed = sum.simd_le(target);
+            passed = is_passed.select(passed + 1.0, passed);
+            before = is_passed.select(sum, before);
+        }
+        whole(passed).store_slice(&mut lanes[start..start + V::LEN]);
+        (target - before).store_slice(&mut remainders[start..start + V::LEN]);
+    }
+    (lanes, remainders)
+}
+
+/// Transposes as many vectors as each has lanes. Only that many of the result are meaningful.
+#[inline(always)]
+fn transposed<S: Simd, V: SimdFloat<S, Element = f32>>(rows: &[V]) -> [V; WIDE] {
+    let mut after = [rows[0]; WIDE];
+    after[..V::LEN].copy_from_slice(rows);
+    for _ in 0..V::LEN.ilog2() {
+        let before = after;
+        for row in 0..V::LEN / 2 {
+            (after[2 * row], after[2 * row + 1]) = before[row].interleave(before[row + V::LEN / 2]);
+        }
+    }
+    after
+}
+
+/// Small whole numbers as integers: adding 2^23 moves them to the low bits of the mantissa.
+#[inline(always)]
+fn whole<S: Simd, V: SimdFloat<S, Element = f32>>(numbers: V) -> V::Bits {
+    const SHIFT: f32 = (1 << 23) as f32;
+    (numbers + SHIFT).to_bits() - SHIFT.to_bits()
 }

@@ -12,6 +12,7 @@ mod params;
 mod schedule;
 mod score;
 mod table;
+mod uniforms;
 
 pub use corpus::{Corpus, MAX_OCCURRENCES, MAX_REPEATS};
 pub use error::Error;

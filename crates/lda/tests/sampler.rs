@@ -64,6 +64,20 @@ fn state(fit: &Fit) -> Vec<usize> {
     fit.documents.iter().flat_map(|document| &document.topics).map(|&topic| topic.into()).collect()
 }
 
+fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(job)
+}
+
+/// Pearson's test on pairs of a count and its expectation.
+fn assert_frequencies(pairs: impl ExactSizeIterator<Item = (f64, f64)>) {
+    let freedom = pairs.len() as f64 - 1.0;
+    let chi_squared: f64 = pairs.map(|(seen, expected)| (seen - expected).powi(2) / expected).sum();
+    assert!(
+        chi_squared < freedom + 4.0 * (2.0 * freedom).sqrt(),
+        "{chi_squared} on {freedom} degrees of freedom"
+    );
+}
+
 /// Compares the last states of many short chains with the probability of every possible state.
 fn assert_samples_posterior(documents: &[&[u32]], topics: usize, class_of_first: Option<usize>) {
     const RUNS: u64 = 20_000;
@@ -71,11 +85,13 @@ fn assert_samples_posterior(documents: &[&[u32]], topics: usize, class_of_first:
     let params = Params { topics, alpha: 0.4, beta: 0.3, sweeps: Some(12), chains: 1, seed: 0 };
     let classes = Classes { of_document: &[class_of_first, None], weight: 1.0 };
     let mut seen = HashMap::new();
-    for seed in 0..RUNS {
-        let found =
-            fit_from_classes(&corpus, &classes, &Params { seed, ..params.clone() }).unwrap();
-        *seen.entry(state(&found)).or_insert(0.0) += 1.0;
-    }
+    on_threads(1, || {
+        for seed in 0..RUNS {
+            let found =
+                fit_from_classes(&corpus, &classes, &Params { seed, ..params.clone() }).unwrap();
+            *seen.entry(state(&found)).or_insert(0.0) += 1.0;
+        }
+    });
     let length = corpus.occurrences() as u32;
     let states: Vec<Vec<usize>> = (0..topics.pow(length))
         .map(|code| (0..length).map(|place| code / topics.pow(place) % topics).collect())
@@ -86,15 +102,10 @@ fn assert_samples_posterior(documents: &[&[u32]], topics: usize, class_of_first:
         counts.log_joint(&corpus, state).exp()
     };
     let evidence: f64 = states.iter().map(joint).sum();
-    let surprise = |state: &Vec<usize>| {
-        let expected = RUNS as f64 * joint(state) / evidence;
-        (seen.get(state).unwrap_or(&0.0) - expected).powi(2) / expected
-    };
-    let (chi_squared, freedom) =
-        (states.iter().map(surprise).sum::<f64>(), states.len() as f64 - 1.0);
-    assert!(
-        chi_squared < freedom + 4.0 * (2.0 * freedom).sqrt(),
-        "{chi_squared} on {freedom} degrees of freedom"
+    assert_frequencies(
+        states
+            .iter()
+            .map(|state| (*seen.get(state).unwrap_or(&0.0), RUNS as f64 * joint(state) / evidence)),
     );
 }
 
@@ -113,6 +124,33 @@ fn frequencies_match_the_posterior_with_one_wide_vector_of_topics_and_with_sever
 #[test]
 fn frequencies_match_the_posterior_under_a_class_prior() {
     assert_samples_posterior(&[&[0, 1], &[1, 2, 0]], 3, Some(1));
+}
+
+#[test]
+fn whole_batches_draw_by_phi_when_nothing_else_matters() {
+    for topics in [5, 12, 37] {
+        // The old documents fix phi, and this alpha makes the new ones' counts irrelevant.
+        let params = Params { topics, alpha: 1e6, sweeps: Some(0), chains: 1, ..Params::default() };
+        let counts: Vec<u32> = (0..topics as u32)
+            .flat_map(|topic| [1 + topic % 7, 7 - topic % 7].map(|share| share * 8_000))
+            .collect();
+        let classes = Classes { of_document: &Vec::from_iter((0..topics).map(Some)), weight: 0.0 };
+        let mut model =
+            fit_from_classes(&Corpus::from_counts(&counts, 2).unwrap(), &classes, &params)
+                .unwrap()
+                .model;
+        let phi = model.phi();
+        let corpus = Corpus::from_counts(&[2; 2 * 15_000], 2).unwrap();
+        let documents = model.update(&corpus, None, &Params { sweeps: Some(5), ..params }).unwrap();
+        let of_word: f32 = phi.iter().step_by(2).sum();
+        assert_frequencies((0..topics).map(|topic| {
+            let drawn = documents.iter().flat_map(|document| &document.topics[..2]);
+            (
+                drawn.filter(|&&drawn| usize::from(drawn) == topic).count() as f64,
+                f64::from(30_000.0 * phi[2 * topic] / of_word),
+            )
+        }));
+    }
 }
 
 /// Large enough to be sampled in shards. Each document mixes two of five overlapping bands of words.
@@ -174,8 +212,9 @@ fn the_sharded_sampler_reports_its_true_likelihood_and_keeps_pace_with_the_textb
 fn threads_do_not_change_the_result() {
     let corpus = large_corpus();
     let on = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| fit(&corpus, &Params { sweeps: Some(10), ..Params::default() }).unwrap())
+        on_threads(threads, || {
+            fit(&corpus, &Params { sweeps: Some(10), ..Params::default() }).unwrap()
+        })
     };
     assert!(on(1) == on(2) && on(1) == on(8));
 }
