@@ -3,6 +3,7 @@
 mod labeled_scans;
 
 pub use labeled_scans::{LabeledScans, TrueObject};
+pub mod views;
 
 use std::path::{Path, PathBuf};
 

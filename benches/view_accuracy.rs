@@ -1,0 +1,261 @@
+//! How well the view pipeline does with its defaults, as Markdown tables.
+//!
+//! `cargo bench --bench view_accuracy [-- SECTION...]`, with sections from [`SECTIONS`].
+
+use std::collections::BTreeMap;
+
+use objdisc::UNWATCHED;
+use objdisc::eval::{Agreement, agreement};
+use objdisc::signature::{Recipe, Signature};
+use objdisc::sim::TurntableParams;
+use objdisc::views::{Described, Discovery, Distance, Method, Params, discover_described};
+use objdisc_benches::views::{Shot, classes, distinct, read_set, simulate, stripped};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+type Section = fn(&[Task]) -> Result<()>;
+
+const SECTIONS: [(&str, Section); 7] = [
+    ("defaults", defaults),
+    ("count", count),
+    ("methods", methods),
+    ("subsets", subsets),
+    ("lacking", lacking),
+    ("parts", parts),
+    ("recognition", recognition),
+];
+/// The random subsets behind each mean.
+const DRAWS: u64 = 5;
+
+/// A set of views, what is to be found in it, and how that is scored.
+struct Task<'a> {
+    name: &'static str,
+    shots: &'a [Shot],
+    label: fn(&Shot) -> &str,
+    score: fn(&Agreement) -> f64,
+}
+
+/// A view's ground truth and its signature.
+type Sample<'a> = (&'a Shot, Signature);
+
+impl<'a> Task<'a> {
+    fn samples(&self, recipe: Recipe) -> Result<Vec<Sample<'a>>> {
+        self.shots.par_iter().map(|shot| Ok((shot, Signature::new(&shot.view, recipe)?))).collect()
+    }
+
+    fn truth(&self, samples: &[Sample<'a>]) -> Vec<&'a str> {
+        samples.iter().map(|(shot, _)| (self.label)(shot)).collect()
+    }
+
+    /// Discovery with the true number of classes.
+    fn discover(&self, samples: &[Sample<'a>], params: Params) -> Result<Discovery> {
+        let params = Params { classes: Some(distinct(self.truth(samples)).len()), ..params };
+        Ok(discover_described(&described(samples), &params, UNWATCHED)?)
+    }
+
+    fn agreement(&self, samples: &[Sample<'a>], params: Params) -> Result<Agreement> {
+        Ok(agreement(&self.truth(samples), &classes(&self.discover(samples, params)?.objects))?)
+    }
+
+    fn scored(&self, samples: &[Sample<'a>]) -> Result<f64> {
+        Ok((self.score)(&self.agreement(samples, Params::default())?))
+    }
+}
+
+fn main() -> Result<()> {
+    let (coil, washington, eth) =
+        (read_set("coil20")?, read_set("washington")?, read_set("eth80")?);
+    let simulated = simulate(&TurntableParams { objects: 18, ..Default::default() })?;
+    let (objects, categories): (fn(&Shot) -> &str, fn(&Shot) -> &str) =
+        (|shot| &shot.object, |shot| &shot.category);
+    let accuracy = |scores: &Agreement| scores.accuracy;
+    let tasks = [
+        Task { name: "COIL-20", shots: &coil, label: objects, score: accuracy },
+        Task {
+            name: "Washington (NMI)",
+            shots: &washington,
+            label: objects,
+            score: |scores| scores.nmi,
+        },
+        Task { name: "ETH-80 objects", shots: &eth, label: objects, score: accuracy },
+        Task { name: "ETH-80 categories", shots: &eth, label: categories, score: accuracy },
+        Task { name: "Simulated objects", shots: &simulated, label: objects, score: accuracy },
+    ];
+    let asked: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some(word) = asked.iter().find(|word| SECTIONS.iter().all(|(name, _)| name != word)) {
+        return Err(
+            format!("no section '{word}': choose from {:?}", SECTIONS.map(|at| at.0)).into()
+        );
+    }
+    for (name, section) in SECTIONS {
+        if asked.is_empty() || asked.iter().any(|word| word == name) {
+            let names: Vec<_> = tasks.iter().map(|task| task.name).collect();
+            println!("\n| {name} | {} |\n|---|{}", names.join(" | "), "---|".repeat(names.len()));
+            section(&tasks)?;
+        }
+    }
+    Ok(())
+}
+
+fn row(name: &str, tasks: &[Task], cell: impl Fn(&Task) -> Result<String>) -> Result<()> {
+    println!("| {name} | {} |", tasks.iter().map(cell).collect::<Result<Vec<_>>>()?.join(" | "));
+    Ok(())
+}
+
+fn described(samples: &[Sample]) -> Vec<Described> {
+    samples.iter().map(|(_, signature)| signature.clone().into()).collect()
+}
+
+fn defaults(tasks: &[Task]) -> Result<()> {
+    row("accuracy / NMI", tasks, |task| {
+        let scores = task.agreement(&task.samples(Recipe::Standard)?, Params::default())?;
+        Ok(format!("{:.3} / {:.3}", scores.accuracy, scores.nmi))
+    })
+}
+
+fn count(tasks: &[Task]) -> Result<()> {
+    row("no number given: NMI, purity (clusters)", tasks, |task| {
+        let samples = task.samples(Recipe::Standard)?;
+        let found = discover_described(&described(&samples), &Params::default(), UNWATCHED)?;
+        let scores = agreement(&task.truth(&samples), &classes(&found.objects))?;
+        Ok(format!("{:.3}, {:.3} ({})", scores.nmi, scores.purity, scores.clusters))
+    })
+}
+
+fn methods(tasks: &[Task]) -> Result<()> {
+    let variants = [
+        ("k-means", Method::KMeans, None),
+        ("hierarchy", Method::Hierarchy, None),
+        ("manifold, L1", Method::Manifold, Some(Distance::L1)),
+        ("manifold, CEMD on the slides' signature", Method::Manifold, Some(Distance::Cemd)),
+    ];
+    variants.into_iter().try_for_each(|(name, method, distance)| {
+        let recipe =
+            if distance == Some(Distance::Cemd) { Recipe::Published } else { Recipe::Standard };
+        row(name, tasks, |task| {
+            let params = Params { method, distance, ..Params::default() };
+            Ok(format!("{:.3}", (task.score)(&task.agreement(&task.samples(recipe)?, params)?)))
+        })
+    })
+}
+
+/// A random share of the objects, and of each one's views.
+fn subset<'a>(samples: &[Sample<'a>], objects: f32, views: f32, seed: u64) -> Vec<Sample<'a>> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut by_object = BTreeMap::<&str, Vec<Sample>>::new();
+    samples
+        .iter()
+        .for_each(|sample| by_object.entry(&sample.0.object).or_default().push(sample.clone()));
+    let mut groups: Vec<_> = by_object.into_values().collect();
+    groups.shuffle(&mut random);
+    groups.truncate((groups.len() as f32 * objects).round() as usize);
+    for group in &mut groups {
+        group.shuffle(&mut random);
+        group.truncate((group.len() as f32 * views).round() as usize);
+    }
+    groups.concat()
+}
+
+fn subsets(tasks: &[Task]) -> Result<()> {
+    let shares = [
+        ("70% of the objects", 0.7, 1.0),
+        ("70% of the views", 1.0, 0.7),
+        ("25% of the views", 1.0, 0.25),
+    ];
+    shares.into_iter().try_for_each(|(name, objects, views)| {
+        row(&format!("{name}: mean (worst)"), tasks, |task| {
+            let samples = task.samples(Recipe::Standard)?;
+            let scores =
+                (0..DRAWS).map(|seed| task.scored(&subset(&samples, objects, views, seed)));
+            let scores: Vec<f64> = scores.collect::<Result<_>>()?;
+            let worst = scores.iter().copied().fold(1.0, f64::min);
+            Ok(format!("{:.3} ({worst:.3})", scores.iter().sum::<f64>() / DRAWS as f64))
+        })
+    })
+}
+
+fn lacking(tasks: &[Task]) -> Result<()> {
+    // Which of colour, depth and mask are kept, in every how many views.
+    let cases = [
+        ("no depth", [true, false, true], 1),
+        ("no depth in half", [true, false, true], 2),
+        ("no colour", [false, true, true], 1),
+        ("no colour in half", [false, true, true], 2),
+        ("no mask", [true, true, false], 1),
+        ("no mask in half", [true, true, false], 2),
+    ];
+    cases.into_iter().try_for_each(|(name, [color, depth, mask], every)| {
+        row(name, tasks, |task| {
+            let first = &task.shots[0].view;
+            let less = stripped(first, color, depth, mask)?;
+            if less == *first || Signature::new(&less, Recipe::Standard).is_err() {
+                return Ok("-".into());
+            }
+            let mut samples = task.samples(Recipe::Standard)?;
+            for (shot, signature) in samples.iter_mut().step_by(every) {
+                *signature =
+                    Signature::new(&stripped(&shot.view, color, depth, mask)?, Recipe::Standard)?;
+            }
+            Ok(format!("{:.3}", task.scored(&samples)?))
+        })
+    })
+}
+
+/// The whole set and two subsets of it, because one merge that goes another way moves a single
+/// score by more than most parts do.
+fn steadied(task: &Task, samples: &[Sample]) -> Result<String> {
+    let scores = [(1.0, 1.0), (0.7, 1.0), (1.0, 0.7)]
+        .map(|(objects, views)| task.scored(&subset(samples, objects, views, 0)));
+    Ok(format!("{:.3}", scores.into_iter().sum::<Result<f64>>()? / 3.0))
+}
+
+fn parts(tasks: &[Task]) -> Result<()> {
+    row("everything", tasks, |task| steadied(task, &task.samples(Recipe::Standard)?))?;
+    for (part, _) in Recipe::Standard.parts() {
+        row(&format!("without {part:?}"), tasks, |task| {
+            let samples = task.samples(Recipe::Standard)?;
+            if !samples[0].1.has(part) {
+                return Ok("-".into());
+            }
+            let samples: Vec<_> =
+                samples.into_iter().map(|(shot, all)| (shot, all.without(part))).collect();
+            steadied(task, &samples)
+        })?;
+    }
+    Ok(())
+}
+
+fn recognition(tasks: &[Task]) -> Result<()> {
+    row("accuracy on half the views / on the other half", tasks, |task| {
+        let samples = subset(&task.samples(Recipe::Standard)?, 1.0, 1.0, 0);
+        let [seen, unseen] =
+            [0, 1].map(|first| samples[first..].iter().step_by(2).cloned().collect::<Vec<_>>());
+        let found = task.discover(&seen, Params::default())?;
+        let later = found.model.classify_described(&described(&unseen), UNWATCHED)?;
+        let before = agreement(&task.truth(&seen), &classes(&found.objects))?;
+        let after = agreement(&task.truth(&unseen), &classes(&later))?;
+        Ok(format!("{:.3} / {:.3}", before.accuracy, after.accuracy))
+    })?;
+    row("unknown: of a class left out / of the others", tasks, |task| {
+        let samples = subset(&task.samples(Recipe::Standard)?, 1.0, 1.0, 0);
+        let labels = distinct(task.truth(&samples));
+        let (mut unknown, mut asked) = ([0.0; 2], [0.0; 2]);
+        for &left_out in labels.iter().step_by(labels.len().div_ceil(8)) {
+            let known = |sample: &&Sample| (task.label)(sample.0) != left_out;
+            let seen: Vec<_> = samples.iter().step_by(2).filter(known).cloned().collect();
+            let unseen: Vec<_> = samples[1..].iter().step_by(2).cloned().collect();
+            let model = task.discover(&seen, Params::default())?.model;
+            for (object, sample) in
+                model.classify_described(&described(&unseen), UNWATCHED)?.iter().zip(&unseen)
+            {
+                asked[usize::from(known(&sample))] += 1.0;
+                unknown[usize::from(known(&sample))] += f64::from(object.class.is_none());
+            }
+        }
+        Ok(format!("{:.2} / {:.2}", unknown[0] / asked[0], unknown[1] / asked[1]))
+    })
+}
