@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::items::Items;
 use crate::joining::{Candidate, Joining};
-use crate::likeness::Follow;
 use crate::progress::{Progress, Stage};
 use crate::rows::{Rows, centered, check_table};
 use crate::{Branching, Clustering, Distance, Error, NeighborGraph, growing, likeness};
@@ -117,9 +116,7 @@ pub(crate) fn cluster_items(
         )?
     } else {
         let graph = graph(likeness::NEIGHBORS)?;
-        let (kinds, follow) =
-            kinds.map_or((items, Follow::AllLinks), |kinds| (kinds, Follow::Instances));
-        let joining = likeness::join(kinds, &graph, params.clusters, follow, stage.part(0.8, 1.0))?;
+        let joining = likeness::join(items, kinds, &graph, params.clusters, stage.part(0.8, 1.0))?;
         Clustering::joined(joining, params.clusters, graph.recall())?
     };
     stage.report(1.0)?;

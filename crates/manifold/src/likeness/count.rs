@@ -1,14 +1,22 @@
 //! The evidence for each number of clusters.
 
-use super::KNIT;
 use super::forest::sizes;
 use super::weights::Weights;
+use super::{KNIT, TWIN};
 use crate::joining::{Candidate, Link};
 
 /// A seam with less than this share of the votes of those on both sides of it is a bottleneck.
 const BOTTLENECK: f32 = 0.4;
 /// Numbers are weighed up to this many times the best.
 const HORIZON: usize = 3;
+
+/// The run of joins that were made because two means were near.
+#[derive(Default)]
+pub(super) struct Twins {
+    /// The number of clusters before the first.
+    pub from_clusters: usize,
+    pub distances: Vec<f32>,
+}
 
 /// The links between the two sides of one join.
 struct Seam {
@@ -18,8 +26,13 @@ struct Seam {
 }
 
 /// Scores each number of clusters by the seams that it cuts: one gains for a seam with no links,
-/// nothing at [`KNIT`], and loses for a stronger one.
-pub(super) fn candidates(fragments: &[usize], links: &[Link], weights: Weights) -> Vec<Candidate> {
+/// nothing at [`KNIT`], and loses for a stronger one or for parting twins.
+pub(super) fn candidates(
+    fragments: &[usize],
+    links: &[Link],
+    weights: Weights,
+    twins: &Twins,
+) -> Vec<Candidate> {
     let seams = seams(fragments, links, weights);
     // Any long curve or wide sheet can be cut at low conductance. If no seam is a bottleneck
     // either, that is all there is, and only the pieces of the graph are clusters.
@@ -32,7 +45,10 @@ pub(super) fn candidates(fragments: &[usize], links: &[Link], weights: Weights) 
     let mut candidates = vec![Candidate { clusters: 1, score: 0.0 }];
     for seam in seams.iter().rev() {
         let Candidate { clusters, score } = candidates[candidates.len() - 1];
-        candidates.push(Candidate { clusters: clusters + 1, score: score + gain(seam) });
+        let twin =
+            twins.from_clusters.checked_sub(clusters + 1).and_then(|at| twins.distances.get(at));
+        let gain = twin.map_or_else(|| gain(seam), |distance| distance / TWIN - 1.0);
+        candidates.push(Candidate { clusters: clusters + 1, score: score + gain });
     }
     let best = candidates.iter().max_by(|a, b| a.score.total_cmp(&b.score));
     candidates.truncate(best.map_or(1, |best| (HORIZON * best.clusters).max(10)));

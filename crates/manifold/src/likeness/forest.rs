@@ -44,10 +44,19 @@ impl Forest {
         self.fragments() - self.links.len()
     }
 
+    pub fn cluster_of(&mut self, item: usize) -> usize {
+        self.sets.root(self.fragment_of[item])
+    }
+
+    /// That of the last join.
+    pub fn height(&self) -> f32 {
+        self.links.last().map_or(0.0, |link| link.2)
+    }
+
     /// Joins clusters, those with most votes for each pair of their items first, until no two that
     /// are linked reach `least_conductance`.
     pub fn join(&mut self, mut weights: Weights, least_conductance: f32) {
-        let floor = self.links.last().map_or(0.0, |link| link.2);
+        let floor = self.height();
         // Densities are positive, so their bits sort as they do.
         let queued = |(a, b, weight)| (self.density(a, b, weight).to_bits(), a, b);
         let mut heap: BinaryHeap<_> = weights.pairs().map(queued).collect();
@@ -63,19 +72,21 @@ impl Forest {
                 heap.push((density.to_bits(), a, b));
                 continue;
             }
-            let (kept, absorbed) = if self.sizes[a] >= self.sizes[b] { (a, b) } else { (b, a) };
-            self.link(kept, absorbed, floor + density.recip().ln_1p());
+            let kept = self.link(a, b, floor + density.recip().ln_1p());
+            let absorbed = if kept == a { b } else { a };
             weights.absorb(kept, absorbed, |other, weight| {
                 heap.push((self.density(kept, other, weight).to_bits(), kept, other));
             });
         }
     }
 
-    fn link(&mut self, kept: usize, absorbed: usize, height: f32) {
-        let height = self.links.last().map_or(height, |last| last.2.max(height));
-        self.links.push((kept, absorbed, height));
+    /// Joins two clusters and returns the number of the result, which is that of the larger.
+    pub fn link(&mut self, a: usize, b: usize, height: f32) -> usize {
+        let (kept, absorbed) = if self.sizes[a] >= self.sizes[b] { (a, b) } else { (b, a) };
+        self.links.push((kept, absorbed, self.height().max(height)));
         self.sets.join(kept, absorbed);
         self.sizes[kept] += self.sizes[absorbed];
+        kept
     }
 
     /// Up to `most` evenly spaced items of each cluster.
@@ -103,7 +114,7 @@ impl Forest {
     pub fn weights(&mut self, edges: impl Iterator<Item = Edge>) -> Weights {
         let mut weights = Weights::new(self.fragments());
         for Edge { from, to, weight } in edges {
-            let [a, b] = [from, to].map(|item| self.sets.root(self.fragment_of[item]));
+            let [a, b] = [from, to].map(|item| self.cluster_of(item));
             if a != b {
                 weights.add(a, b, 0.5 * weight);
             }

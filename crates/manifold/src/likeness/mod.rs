@@ -3,13 +3,17 @@
 
 mod count;
 mod forest;
+mod ward;
 mod weights;
 
 use crate::items::{FARTHEST, Items};
 use crate::joining::{Joining, Sets, renumbered};
 use crate::progress::Stage;
+use crate::rows::Rows;
 use crate::{Error, Neighbor, NeighborGraph};
+use count::Twins;
 use forest::{Edge, Forest};
+use ward::Means;
 
 /// The degree of the graph that `join` is given.
 pub(crate) const NEIGHBORS: usize = 30;
@@ -21,37 +25,52 @@ const KNIT: f32 = 0.08;
 const GAP: f32 = 1.1;
 /// The nearest few neighbours are too irregular to show a gap.
 const BEFORE_ANY_GAP: usize = 3;
-
-/// How far links are followed before likeness takes over.
-#[derive(Clone, Copy)]
-pub(crate) enum Follow {
-    /// As far as they go. Only the pieces of the graph are left to compare.
-    AllLinks,
-    /// Only while they knit one instance together, because the items to be compared say more about
-    /// kinds than the graph does.
-    Instances,
-}
+/// The items that stand for a cluster: enough to match pose with pose among instances, and fewer to
+/// place the pieces of a graph.
+const POSES: usize = 64;
+const SAMPLES: usize = 16;
+/// Two clusters are one instance if their whitened means are this near, against the spread of all.
+const TWIN: f32 = 0.45;
+/// With fewer instances than this to a cluster, it is instances that are asked for, and not kinds.
+const INSTANCES_IN_A_KIND: f32 = 2.5;
 
 /// Joins two or more items. `clusters` is the number asked for, which is at most their number.
+///
+/// With `kinds`, which describes the same items in full, `items` are whitened rows, and links are
+/// followed only while they knit one instance together. Otherwise they are followed to their end.
 pub(crate) fn join(
     items: &Items,
+    kinds: Option<&Items>,
     graph: &NeighborGraph,
     clusters: Option<usize>,
-    follow: Follow,
     stage: Stage,
 ) -> Result<Joining, Error> {
-    // Matching pose with pose takes more items of each cluster than placing a stray piece does.
-    let (least_conductance, delegates) = match follow {
-        Follow::AllLinks => (0.0, 16),
-        Follow::Instances => (KNIT, 64),
-    };
     let mut forest = Forest::new(fragments(graph, clusters.unwrap_or(1)));
     let weights = forest.weights(edges(graph));
-    forest.join(weights.clone(), least_conductance);
-    join_alike(&mut forest, items, delegates, stage)?;
+    let mut twins = Twins::default();
+    if let (Some(kinds), Some((whitened, _))) = (kinds, items.rows) {
+        forest.join(weights.clone(), KNIT);
+        twins = join_twins(&mut forest, whitened, clusters);
+        join_alike(&mut forest, kinds, POSES, stage)?;
+    } else {
+        forest.join(weights.clone(), 0.0);
+        join_alike(&mut forest, items, SAMPLES, stage)?;
+    }
     let (fragments, links) = forest.into_tree();
-    let candidates = count::candidates(&fragments, &links, weights);
+    let candidates = count::candidates(&fragments, &links, weights, &twins);
     Ok(Joining { fragments, links, candidates })
+}
+
+/// Joins the parts of each instance that links left apart.
+fn join_twins(forest: &mut Forest, whitened: Rows, clusters: Option<usize>) -> Twins {
+    let mut means = Means::of(forest, whitened);
+    let twins = Twins { from_clusters: forest.clusters(), distances: means.join(forest, TWIN, 1) };
+    let instances = forest.clusters() as f32;
+    if let Some(clusters) = clusters.filter(|&asked| instances < INSTANCES_IN_A_KIND * asked as f32)
+    {
+        means.join(forest, f32::INFINITY, clusters);
+    }
+    twins
 }
 
 /// Growing with one branch: each item lies with its nearest. Items stay alone instead if that
