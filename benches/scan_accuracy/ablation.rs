@@ -10,8 +10,8 @@ use objdisc::{UNWATCHED, kmeans};
 use objdisc_benches::LabeledScans;
 
 use crate::corpus::{self, OBJECT_SETS};
-use crate::table::{header, mean_cell, row};
 use crate::{Result, SEEDS};
+use objdisc_benches::table::{header, mean_cell, row};
 
 type Grouper = fn(&[Description], usize, u64) -> Result<Vec<usize>>;
 
@@ -65,7 +65,11 @@ impl Segments {
             let sample = Sample::new(&points, Describer::SAMPLE_POINTS).ok_or("no sample")?;
             let scene = scenes.get(object.scan);
             let up = scene.map_or(Some(set.up.direction()), |scene| scene.up);
-            samples.push((sample, up, scene.map_or(0.0, |scene| scene.segments[object.segment].clearance)));
+            samples.push((
+                sample,
+                up,
+                scene.map_or(0.0, |scene| scene.segments[object.segment].clearance),
+            ));
         }
         let matches = set.matches(&objects).into_iter();
         let (labels, places) = matches

@@ -10,8 +10,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::corpus::{OBJECT_SETS, accuracies, nmis, object_sets, objects_by, run, runs};
-use crate::table::{header, least_cell, mean_cell, row};
 use crate::{Result, SEEDS};
+use objdisc_benches::table::{header, least_cell, mean_cell, row};
 
 pub fn defaults() -> Result<()> {
     header(&["Set", "Classes", "Accuracy", "Worst seed", "NMI"]);

@@ -6,15 +6,12 @@ mod ablation;
 mod corpus;
 mod cut_out;
 mod recognition;
-mod table;
 mod whole;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use objdisc_benches::{Result, Section, run_sections};
 
 /// Each figure is the mean over these seeds.
 const SEEDS: std::ops::Range<u64> = 0..5;
-
-type Section = (&'static str, fn() -> Result<()>);
 
 const SECTIONS: [Section; 10] = [
     ("objects", cut_out::defaults),
@@ -30,16 +27,5 @@ const SECTIONS: [Section; 10] = [
 ];
 
 fn main() -> Result<()> {
-    let names = SECTIONS.map(|(name, _)| name);
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        return Err(format!("there is no section '{unknown}': use {}", names.join(", ")).into());
-    }
-    for (name, run) in SECTIONS {
-        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
-            println!("\n## {name}\n");
-            run()?;
-        }
-    }
-    Ok(())
+    run_sections(&SECTIONS)
 }

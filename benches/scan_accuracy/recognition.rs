@@ -3,13 +3,10 @@
 use objdisc::scans::{Model, Object, Params, Scan, discover};
 use objdisc::{ClassId, UNWATCHED};
 use objdisc_benches::LabeledScans;
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 use crate::corpus::{OBJECT_SETS, object_sets, run};
-use crate::table::{header, least_cell, mean_cell, row};
 use crate::{Result, SEEDS};
+use objdisc_benches::table::{header, least_cell, mean_cell, row};
 
 /// Trains on half of a set and classifies the other half, then with each class left out in turn.
 pub fn novelty() -> Result<()> {
@@ -17,7 +14,7 @@ pub fn novelty() -> Result<()> {
     for (name, set) in OBJECT_SETS.into_iter().zip(object_sets()?) {
         let mut columns = [const { Vec::new() }; 4];
         for seed in SEEDS {
-            let [train, test] = deal(&set, seed);
+            let [train, test] = set.deal(seed);
             let found = discover(&train.clouds, &train.params(seed))?;
             columns[0].push(train.score(&found.objects)?.accuracy);
             columns[1].push(test.score(&classify(&found.model, &test)?)?.accuracy);
@@ -41,8 +38,8 @@ pub fn learning() -> Result<()> {
         for seed in SEEDS {
             at_once.push(run(&set, &set.params(seed))?.accuracy);
             for late in set.labels() {
-                let others = deal::<5>(&set.filter(|_, label| label != late), seed);
-                let newcomers = deal::<3>(&set.filter(|_, label| label == late), seed);
+                let others = set.filter(|_, label| label != late).deal::<5>(seed);
+                let newcomers = set.filter(|_, label| label == late).deal::<3>(seed);
                 let first = discover(&others[0].clouds, &others[0].params(seed))?;
                 let mut model = first.model.clone();
                 model.learn(&others[1].clouds)?;
@@ -65,16 +62,6 @@ pub fn learning() -> Result<()> {
     Ok(())
 }
 
-/// Deals the objects of each class in random order to `N` hands.
-fn deal<const N: usize>(set: &LabeledScans, seed: u64) -> [LabeledScans; N] {
-    let mut order: Vec<usize> = (0..set.clouds.len()).collect();
-    order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-    order.sort_by_key(|&object| &set.truth[object][0].label);
-    let mut hand_of = vec![0; order.len()];
-    order.into_iter().enumerate().for_each(|(turn, object)| hand_of[object] = turn % N);
-    std::array::from_fn(|hand| set.filter(|object, _| hand_of[object] == hand))
-}
-
 fn classify(model: &Model, set: &LabeledScans) -> Result<Vec<Object>> {
     let params: &Params = model.params();
     let scans = set.clouds.iter().map(|cloud| Ok(Scan::new(cloud, params)?));
@@ -86,5 +73,5 @@ fn unknown(model: &Model, set: &LabeledScans) -> Result<f64> {
 }
 
 fn share(answers: impl Iterator<Item = bool>) -> f64 {
-    crate::table::mean(answers.map(f64::from))
+    objdisc_benches::table::mean(answers.map(f64::from))
 }

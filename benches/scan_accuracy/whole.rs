@@ -5,8 +5,8 @@ use objdisc::sim::{CorpusParams, Sensor};
 use objdisc_benches::LabeledScans;
 
 use crate::corpus::{self, OBJECT_SETS, accuracies, object_sets, runs};
-use crate::table::{header, least_cell, mean, mean_cell, row};
 use crate::{Result, SEEDS};
+use objdisc_benches::table::{header, least_cell, mean, mean_cell, row};
 
 const COLUMNS: [&str; 6] =
     ["Scans", "Accuracy", "Worst seed", "Objects found", "Other segments", "Classes if chosen"];

@@ -8,8 +8,11 @@ use objdisc::geometry::Viewpoint;
 use objdisc::scans::{Object, Params};
 use objdisc::sim::{CorpusParams, scan_corpus};
 use objdisc::{Axis, Cloud, io};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use crate::Result;
 
 /// Real objects of fewer points are not scored.
 const SMALLEST_OBJECT: usize = 50;
@@ -100,6 +103,16 @@ impl LabeledScans {
         let (clouds, truth) =
             kept.map(|at| (self.clouds[at].clone(), self.truth[at].clone())).unzip();
         Self { clouds, truth, ..*self }
+    }
+
+    /// Deals the cut-out objects of each class in random order to `N` hands.
+    pub fn deal<const N: usize>(&self, seed: u64) -> [Self; N] {
+        let mut order: Vec<usize> = (0..self.clouds.len()).collect();
+        order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        order.sort_by_key(|&object| &self.truth[object][0].label);
+        let mut hand_of = vec![0; order.len()];
+        order.into_iter().enumerate().for_each(|(turn, object)| hand_of[object] = turn % N);
+        std::array::from_fn(|hand| self.filter(|object, _| hand_of[object] == hand))
     }
 
     /// The same clouds with every point, and the sensor, at another position.

@@ -1,6 +1,7 @@
 //! What the benchmarks of speed and accuracy share.
 
 mod labeled_scans;
+pub mod table;
 
 pub use labeled_scans::{LabeledScans, TrueObject};
 pub mod views;
@@ -11,4 +12,26 @@ use std::path::{Path, PathBuf};
 pub fn data_dir() -> PathBuf {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data");
     std::env::var_os("OBJDISC_DATA").map_or_else(beside, PathBuf::from)
+}
+
+/// A benchmark's outcome.
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// A part of a benchmark, and its name.
+pub type Section = (&'static str, fn() -> Result<()>);
+
+/// Runs the sections that the command line names, or all of them.
+pub fn run_sections(sections: &[Section]) -> Result<()> {
+    let names: Vec<_> = sections.iter().map(|&(name, _)| name).collect();
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(format!("there is no section '{unknown}': use {}", names.join(", ")).into());
+    }
+    for (name, run) in sections {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            println!("\n## {name}\n");
+            run()?;
+        }
+    }
+    Ok(())
 }
