@@ -39,11 +39,13 @@ impl Lattice {
 
     #[inline(always)]
     fn coordinate(self, value: f32) -> i32 {
-        // Adding this leaves a whole number in the low bits; unlike `as`, it vectorises.
+        // Adding this rounds into the low bits. Unlike `floor` and `as`, it vectorises everywhere.
         const TO_LOW_BITS: f64 = (3_u64 << 51) as f64;
         let near = if value.abs() < self.far { value.abs() } else { self.far };
         let beyond = value.abs().to_bits().wrapping_sub(near.to_bits()) as i32;
-        let cell = (f64::from(near.copysign(value)) * self.per_unit).floor() + TO_LOW_BITS;
+        let steps = f64::from(near.copysign(value)) * self.per_unit;
+        let rounded = steps + TO_LOW_BITS;
+        let cell = rounded - if rounded - TO_LOW_BITS > steps { 1.0 } else { 0.0 };
         (cell.to_bits() as i32).wrapping_add(if value < 0.0 { -beyond } else { beyond })
     }
 

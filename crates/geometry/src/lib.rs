@@ -35,6 +35,7 @@ pub use radius::RadiusSearch;
 pub use scene::{Dropped, Scene, SceneParams, Segment, segment};
 pub use spacing::spacing;
 pub use thin::{Thinned, voxel_thin};
+pub use tree::compact_order;
 pub use view::{Depth, Intrinsics, View};
 
 /// A position or direction. Positions are offsets from a [`Cloud`]'s origin.

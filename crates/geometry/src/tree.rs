@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::cells::CHUNK;
 use crate::extent::Extent;
 use crate::lanes::{Block, LANES};
-use crate::{Point, is_finite};
+use crate::{Error, Point, is_finite};
 
 /// The finite points of a cloud in full leaves, under a binary tree that needs no pointers.
 #[derive(Clone, Debug)]
@@ -35,9 +35,7 @@ impl Node {
 
 impl Tree {
     pub fn new(points: &[Point]) -> Self {
-        let finite = points.iter().copied().zip(0..).filter(|(point, _)| is_finite(point));
-        let mut entries: Vec<(Point, u32)> = finite.collect();
-        arrange(&mut entries);
+        let entries = arranged(points);
         let leaves = entries.par_chunks(LANES).with_min_len(CHUNK / LANES).map(|leaf| {
             let points = leaf.iter().map(|entry| entry.0);
             (Block::new(points.clone()), Extent::of(points))
@@ -72,6 +70,22 @@ impl Tree {
     pub fn around(&self, leaf: usize) -> impl Iterator<Item = Node> {
         (0..self.root().level).rev().map(move |level| Node { level, index: (leaf >> level) ^ 1 })
     }
+}
+
+/// The indices of the finite points, in an order that keeps near points together.
+///
+/// It is the order of a k-d tree's leaves: a run of 16, 32, 64... that starts at a multiple of its
+/// length fills one box. Lay your own data out in it to rule out whole runs at a time.
+pub fn compact_order(points: &[Point]) -> Result<Vec<u32>, Error> {
+    Error::check_count(points)?;
+    Ok(arranged(points).iter().map(|entry| entry.1).collect())
+}
+
+fn arranged(points: &[Point]) -> Vec<(Point, u32)> {
+    let mut entries = Vec::with_capacity(points.len());
+    entries.extend(points.iter().copied().zip(0..).filter(|(point, _)| is_finite(point)));
+    arrange(&mut entries);
+    entries
 }
 
 /// Splits across the widest axis, giving the lower side a power of two of leaves.

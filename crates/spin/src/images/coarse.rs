@@ -3,37 +3,37 @@
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::surface::Sight;
-use super::votes::{LANES, Totals};
+use super::voters::Sight;
+use super::votes::Totals;
 
 /// Fills `totals` and returns the number of voters.
 #[simd]
 pub(super) fn tally<S: Simd, const NORMALS: bool>(
     simd: S,
-    sight: &Sight,
+    sight: Sight,
     totals: &mut Totals,
 ) -> u32 {
     let zero = f32x16::splat(simd, 0.0);
     let (mut weights, mut angles, mut voters) = ([zero; 9], [zero; 9], 0);
-    for run in &sight.runs {
-        for start in run.clone().step_by(LANES) {
-            let (votes, counted) = sight.votes::<S, NORMALS>(simd, start..run.end);
-            voters += counted.to_bitmask().count_ones();
-            let rows = shares(votes.radial() * 2.0 - 1.0);
-            let columns = shares(votes.height);
-            let angle = votes.angle();
-            for node in 0..9 {
-                let weight = rows[node / 3] * columns[node % 3];
-                weights[node] = counted.select(weights[node] + weight, weights[node]);
-                if NORMALS {
-                    angles[node] = counted.select(angles[node] + weight * angle, angles[node]);
-                }
+    for &block in sight.blocks {
+        let (votes, counted) = sight.votes(simd, block, NORMALS);
+        voters += counted.to_bitmask().count_ones();
+        let rows = shares(votes.radial() * 2.0 - 1.0);
+        let columns = shares(votes.height);
+        let angle = votes.angle();
+        for node in 0..9 {
+            let weight = rows[node / 3] * columns[node % 3];
+            weights[node] = counted.select(weights[node] + weight, weights[node]);
+            if NORMALS {
+                angles[node] = counted.select(angles[node] + weight * angle, angles[node]);
             }
         }
     }
-    for (node, total) in totals.0[..9].iter_mut().enumerate() {
-        *total =
-            [weights[node].reduce_sum(), if NORMALS { angles[node].reduce_sum() } else { 0.0 }];
+    for node in 0..9 {
+        totals.weights[node] = weights[node].reduce_sum();
+        if NORMALS {
+            totals.angles[node] = angles[node].reduce_sum();
+        }
     }
     voters
 }

@@ -1,101 +1,135 @@
 //! The tally of an image of any size: vector passes to find and weigh the votes, then a scatter.
 
-use fearless_simd::{f32x8, f32x16, i32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
 use super::Raster;
-use super::surface::Sight;
+use super::voters::Sight;
 use super::votes::{LANES, Totals, Votes};
 
 /// Votes that are collected before they are cast.
-const QUEUE: usize = 512;
+const QUEUE: usize = 256;
+const ROOM: usize = QUEUE + LANES;
 
 /// Scratch memory that serves one image after another.
-pub(super) struct FineTally {
+///
+/// A cell has `PARTS` values: the weights of its four corners and, if there are eight, their
+/// weighted angles. A vote is then one vector addition.
+#[repr(C, align(64))]
+pub(super) struct FineTally<const PARTS: usize> {
+    /// The fields of the waiting [`Votes`], packed so that no lane is spent on a point outside.
+    queue: [[f32; ROOM]; 3],
+    /// What each of them adds, and to which cell.
+    addends: [[f32; PARTS]; ROOM],
+    targets: [u32; ROOM],
+    /// The cell that begins at each node. Those of the last column stay empty.
+    cells: Vec<[f32; PARTS]>,
+    /// Each part of all the cells, moved to the node that it belongs to.
+    planes: Vec<f32>,
     raster: Raster,
-    /// The three parts of each waiting vote, packed so that no lane is spent on a point outside.
-    queue: [[f32; QUEUE + LANES]; 3],
-    /// For the cell that begins at each node, the weight and weighted angle of its four corners.
-    /// A vote is then one vector addition. A row and a node of empty cells come first.
-    cells: Vec<Cell>,
 }
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Cell([f32; 8]);
-
-impl FineTally {
+impl<const PARTS: usize> FineTally<PARTS> {
     pub fn new(raster: Raster) -> Self {
-        let cells = vec![Cell::default(); raster.columns + 1 + raster.nodes()];
-        Self { raster, queue: [[0.0; QUEUE + LANES]; 3], cells }
+        Self {
+            queue: [[0.0; ROOM]; 3],
+            addends: [[0.0; PARTS]; ROOM],
+            targets: [0; ROOM],
+            cells: vec![[0.0; PARTS]; (raster.nodes() - raster.columns).next_multiple_of(LANES)],
+            planes: vec![0.0; PARTS * (raster.nodes().next_multiple_of(LANES) + LANES)],
+            raster,
+        }
     }
 
     /// Fills `totals` and returns the number of voters.
     #[simd]
-    pub fn tally<S: Simd, const NORMALS: bool>(
-        &mut self,
-        simd: S,
-        sight: &Sight,
-        totals: &mut Totals,
-    ) -> u32 {
+    pub fn tally<S: Simd>(&mut self, simd: S, sight: Sight, totals: &mut Totals) -> u32 {
+        let fields = if PARTS == 8 { 3 } else { 2 };
         let (mut voters, mut waiting) = (0, 0);
-        for run in &sight.runs {
-            for start in run.clone().step_by(LANES) {
-                let (votes, counted) = sight.votes::<S, NORMALS>(simd, start..run.end);
-                let parts = [votes.radial_squared, votes.height, votes.cosine];
-                for (queue, part) in self.queue.iter_mut().zip(parts) {
-                    part.compress(counted).store_slice(&mut queue[waiting..waiting + LANES]);
-                }
-                waiting += counted.to_bitmask().count_ones() as usize;
-                if waiting >= QUEUE {
-                    self.cast(simd, waiting);
-                    voters += std::mem::take(&mut waiting);
-                }
+        for &block in sight.blocks {
+            let (votes, counted) = sight.votes(simd, block, PARTS == 8);
+            let values = [votes.radial_squared, votes.height, votes.cosine];
+            for (queue, values) in self.queue.iter_mut().zip(values).take(fields) {
+                values.compress(counted).store_slice(&mut queue[waiting..waiting + LANES]);
+            }
+            waiting += counted.to_bitmask().count_ones() as usize;
+            if waiting >= QUEUE {
+                self.cast(simd, waiting);
+                voters += std::mem::take(&mut waiting);
             }
         }
         self.cast(simd, waiting);
-        self.collect(totals);
+        self.collect(simd, totals);
         (voters + waiting) as u32
     }
 
     /// Adds the first `count` waiting votes to their cells.
     #[simd]
     fn cast<S: Simd>(&mut self, simd: S, count: usize) {
-        let columns = self.raster.columns;
-        let cells = &mut self.cells[columns + 1..];
+        let Raster { rows, columns } = self.raster;
         for start in (0..count).step_by(LANES) {
             let [radial_squared, height, cosine] = &self.queue;
             let votes = Votes {
-                radial_squared: f32x16::from_slice(simd, &radial_squared[start..start + LANES]),
-                height: f32x16::from_slice(simd, &height[start..start + LANES]),
-                cosine: f32x16::from_slice(simd, &cosine[start..start + LANES]),
+                radial_squared: load(simd, radial_squared, start),
+                height: load(simd, height, start),
+                cosine: load(simd, cosine, start),
             };
-            let (row, out) = locate(votes.radial(), self.raster.rows);
+            let (row, out) = locate(votes.radial(), rows);
             let (column, up) = locate(votes.height * 0.5 + 0.5, columns);
-            let at: i32x16<S> = (row * columns as f32 + column).to_int();
+            let target: u32x16<S> = (row * columns as f32 + column).to_int();
+            target.store_slice(&mut self.targets[start..start + LANES]);
             let (inward, down, angle) = (-out + 1.0, -up + 1.0, votes.angle());
-            let [a, b, c, d] = [inward * down, inward * up, out * down, out * up];
-            let corners = by_lane([a, a * angle, b, b * angle, c, c * angle, d, d * angle]);
-            let corners = corners.as_flattened().as_chunks::<8>().0;
-            for (&at, &corners) in at.as_slice().iter().zip(corners).take(count - start) {
-                let cell = &mut cells[at as usize].0;
-                *cell = (f32x8::simd_from(simd, *cell) + f32x8::simd_from(simd, corners)).into();
+            let corners = [inward * down, inward * up, out * down, out * up];
+            let mut parts = [angle; PARTS];
+            for (at, part) in parts.iter_mut().enumerate() {
+                *part = if at < 4 { corners[at] } else { corners[at - 4] * angle };
             }
+            let addends = self.addends[start..start + LANES].as_flattened_mut();
+            for (addends, vector) in addends.chunks_exact_mut(LANES).zip(by_lane(parts)) {
+                vector.store_slice(addends);
+            }
+        }
+        let cells = &mut self.cells[..];
+        for (&target, &addend) in self.targets[..count].iter().zip(&self.addends) {
+            let cell = &mut cells[target as usize];
+            *cell = std::array::from_fn(|part| cell[part] + addend[part]);
         }
     }
 
     /// Sums the four corners that meet at each node, and empties the cells.
     #[inline(always)]
-    fn collect(&mut self, totals: &mut Totals) {
-        let (inner, outer) = (self.cells.windows(2), self.cells[self.raster.columns..].windows(2));
-        for ((total, inner), outer) in totals.0.iter_mut().zip(inner).zip(outer) {
-            for (part, total) in total.iter_mut().enumerate() {
-                *total = (outer[1].0[part] + outer[0].0[2 + part])
-                    + (inner[1].0[4 + part] + inner[0].0[6 + part]);
+    fn collect<S: Simd>(&mut self, simd: S, totals: &mut Totals) {
+        let (columns, stride) = (self.raster.columns, self.planes.len() / PARTS);
+        for (block, cells) in self.cells.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            let mut vectors = [f32x16::splat(simd, 0.0); PARTS];
+            for (at, vector) in vectors.iter_mut().enumerate() {
+                *vector = load(simd, cells.as_flattened(), at * LANES);
+            }
+            *cells = [[0.0; PARTS]; LANES];
+            let parts = by_part(vectors);
+            for (part, vector) in parts.iter().enumerate() {
+                let corner = [0, 1, columns, columns + 1][part % 4];
+                vector.store_slice(
+                    &mut self.planes[part * stride + block * LANES + corner..][..LANES],
+                );
             }
         }
-        self.cells.fill(Cell::default());
+        let sums = [&mut totals.weights, &mut totals.angles];
+        for (sums, planes) in sums.into_iter().zip(self.planes.chunks_exact(4 * stride)) {
+            for (block, sums) in sums.chunks_exact_mut(LANES).enumerate() {
+                let at = block * LANES;
+                let inner = load(simd, planes, at) + load(simd, planes, at + stride);
+                let outer =
+                    load(simd, planes, at + 2 * stride) + load(simd, planes, at + 3 * stride);
+                (inner + outer).store_slice(sums);
+            }
+        }
     }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x16<S> {
+    f32x16::from_slice(simd, &values[start..start + LANES])
 }
 
 /// The node before a position from 0 to 1, and how far on it lies towards the next.
@@ -106,14 +140,26 @@ fn locate<S: Simd>(position: f32x16<S>, nodes: usize) -> (f32x16<S>, f32x16<S>) 
     (node, steps - node)
 }
 
-/// Transposes eight vectors, so that the eight values of each lane lie together.
+/// Transposes vectors, so that the values of each lane lie together.
 #[inline(always)]
-fn by_lane<S: Simd>(mut vectors: [f32x16<S>; 8]) -> [[f32; LANES]; 8] {
-    for _ in 0..3 {
+fn by_lane<S: Simd, const N: usize>(mut vectors: [f32x16<S>; N]) -> [f32x16<S>; N] {
+    for _ in 0..N.ilog2() {
         let before = vectors;
-        for at in 0..4 {
-            (vectors[2 * at], vectors[2 * at + 1]) = before[at].interleave(before[at + 4]);
+        for at in 0..N / 2 {
+            (vectors[2 * at], vectors[2 * at + 1]) = before[at].interleave(before[at + N / 2]);
         }
     }
-    vectors.map(Into::into)
+    vectors
+}
+
+/// Undoes [`by_lane`].
+#[inline(always)]
+fn by_part<S: Simd, const N: usize>(mut vectors: [f32x16<S>; N]) -> [f32x16<S>; N] {
+    for _ in 0..N.ilog2() {
+        let before = vectors;
+        for at in 0..N / 2 {
+            (vectors[at], vectors[at + N / 2]) = before[2 * at].deinterleave(before[2 * at + 1]);
+        }
+    }
+    vectors
 }

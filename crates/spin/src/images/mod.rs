@@ -1,20 +1,20 @@
 //! Spin images (Johnson and Hebert), and the angular variant of Endres et al.
 
+mod canvas;
 mod coarse;
 mod fine;
 mod params;
-mod surface;
+mod spheres;
+mod voters;
 mod votes;
 
-use fearless_simd::{Level, dispatch, prelude::*};
-use fearless_simd_macros::simd;
+use fearless_simd::{Level, dispatch};
 use objdisc_geometry::{Normal, Point};
 use rayon::prelude::*;
 
-use self::fine::FineTally;
+use self::canvas::Canvas;
 pub use self::params::{ImageParams, Kind, MAX_RASTER_SIDE, Raster};
-use self::surface::Surface;
-use self::votes::Totals;
+use self::voters::Voters;
 use crate::Error;
 
 /// The most values in all the images of one call: 4 GB. Ask for more in batches.
@@ -28,7 +28,7 @@ const BATCH: usize = 128;
 pub struct Center {
     /// The middle of the image's cylinder. It need not be one of the points.
     pub position: Point,
-    /// The unit direction of its axis: a normal, or up.
+    /// The direction of its axis: a normal, or up.
     pub axis: Point,
 }
 
@@ -115,42 +115,16 @@ pub fn spin_images_at(
         total as f64,
         "at most 2^30",
     )?;
-    let surface = Surface::new(points, normals, centers.len(), params)?;
+    let cloud = Voters::new(points, normals, centers.len(), params)?;
     let (mut values, mut voters) = (vec![0.0; total], vec![0; centers.len()]);
-    let draw = |((centers, values), voters)| {
-        dispatch!(Level::new(), simd => draw_batch(simd, &surface, params, centers, values, voters));
+    let draw = |canvas: &mut Canvas, ((centers, values), voters)| {
+        dispatch!(Level::new(), simd => canvas.draw(simd, &cloud, centers, values, voters));
     };
     if centers.len() <= BATCH {
-        draw(((centers, &mut values[..]), &mut voters[..]));
+        draw(&mut Canvas::new(params), ((centers, &mut values[..]), &mut voters[..]));
     } else {
         let batches = centers.par_chunks(BATCH).zip(values.par_chunks_mut(BATCH * width));
-        batches.zip(voters.par_chunks_mut(BATCH)).for_each(draw);
+        batches.zip(voters.par_chunks_mut(BATCH)).for_each_init(|| Canvas::new(params), draw);
     }
     Ok(Images { kind: params.kind, raster: params.raster, values, voters })
-}
-
-#[simd]
-fn draw_batch<S: Simd>(
-    simd: S,
-    surface: &Surface,
-    params: &ImageParams,
-    centers: &[Center],
-    values: &mut [f32],
-    voters: &mut [u32],
-) {
-    let mut fine = (params.raster != Raster::THREE_BY_THREE).then(|| FineTally::new(params.raster));
-    let mut totals = Totals::new(params.raster);
-    let images = values.chunks_exact_mut(params.kind.width(params.raster));
-    for ((center, image), voters) in centers.iter().zip(images).zip(voters) {
-        let sight = surface.seen_from(center);
-        *voters = match (&mut fine, params.needs_normals()) {
-            (Some(fine), true) => fine.tally::<S, true>(simd, &sight, &mut totals),
-            (Some(fine), false) => fine.tally::<S, false>(simd, &sight, &mut totals),
-            (None, true) => coarse::tally::<S, true>(simd, &sight, &mut totals),
-            (None, false) => coarse::tally::<S, false>(simd, &sight, &mut totals),
-        };
-        if *voters > 0 {
-            totals.write(params.kind, *voters, image);
-        }
-    }
 }

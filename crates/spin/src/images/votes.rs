@@ -3,8 +3,6 @@
 //! The vector width is fixed and no multiply is fused with an add, so every processor gets the same
 //! bits.
 
-use std::f32::consts::FRAC_PI_2;
-
 use fearless_simd::{f32x16, prelude::*};
 
 use super::{Kind, Raster};
@@ -35,23 +33,35 @@ impl<S: Simd> Votes<S> {
 }
 
 /// For each node of one image, the sum of its votes' weights and of their weighted angles.
-pub(super) struct Totals(pub Vec<[f32; 2]>);
+pub(super) struct Totals {
+    /// Each is padded to whole vectors.
+    pub weights: Vec<f32>,
+    pub angles: Vec<f32>,
+}
 
 impl Totals {
     pub fn new(raster: Raster) -> Self {
-        Self(vec![[0.0; 2]; raster.nodes()])
+        let zeros = vec![0.0; raster.nodes().next_multiple_of(LANES)];
+        Self { weights: zeros.clone(), angles: zeros }
     }
 
     #[inline(always)]
-    pub fn write(&self, kind: Kind, voters: u32, image: &mut [f32]) {
-        let (shares, angles) =
-            image.split_at_mut(if kind == Kind::Angular { 0 } else { self.0.len() });
-        let per_voter = (voters as f32).recip();
-        for (share, [weight, _]) in shares.iter_mut().zip(&self.0) {
-            *share = weight * per_voter;
+    pub fn write(&mut self, kind: Kind, voters: u32, image: &mut [f32]) {
+        let (shares, means) = image.split_at_mut(match kind {
+            Kind::Standard => image.len(),
+            Kind::Angular => 0,
+            Kind::Both => image.len() / 2,
+        });
+        if !means.is_empty() {
+            for (angle, weight) in self.angles.iter_mut().zip(&self.weights) {
+                *angle /= weight.max(f32::MIN_POSITIVE);
+            }
+            means.copy_from_slice(&self.angles[..means.len()]);
         }
-        for (mean, [weight, angle]) in angles.iter_mut().zip(&self.0) {
-            *mean = (angle / weight.max(f32::MIN_POSITIVE)).min(FRAC_PI_2);
+        if !shares.is_empty() {
+            let per_voter = (voters as f32).recip();
+            self.weights.iter_mut().for_each(|weight| *weight *= per_voter);
+            shares.copy_from_slice(&self.weights[..shares.len()]);
         }
     }
 }

@@ -1,0 +1,77 @@
+//! Draws one image after another in the same scratch memory.
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+use objdisc_geometry::is_finite;
+use objdisc_geometry::vector::{dot, unit};
+
+use super::fine::FineTally;
+use super::spheres::Frontier;
+use super::voters::Voters;
+use super::votes::Totals;
+use super::{Center, ImageParams, Kind, Raster, coarse};
+
+pub(super) struct Canvas {
+    kind: Kind,
+    width: usize,
+    frontier: Frontier,
+    tally: Tally,
+    totals: Totals,
+}
+
+/// Each is compiled apart, so that none does work that only another needs.
+enum Tally {
+    Coarse,
+    CoarseByNormals,
+    Fine(Box<FineTally<4>>),
+    FineByNormals(Box<FineTally<8>>),
+}
+
+impl Canvas {
+    pub fn new(params: &ImageParams) -> Self {
+        let ImageParams { kind, raster, .. } = *params;
+        let tally = match (raster, params.needs_normals()) {
+            (Raster::THREE_BY_THREE, false) => Tally::Coarse,
+            (Raster::THREE_BY_THREE, true) => Tally::CoarseByNormals,
+            (_, false) => Tally::Fine(Box::new(FineTally::new(raster))),
+            (_, true) => Tally::FineByNormals(Box::new(FineTally::new(raster))),
+        };
+        let (frontier, totals) = (Frontier::default(), Totals::new(raster));
+        Self { kind, width: kind.width(raster), frontier, tally, totals }
+    }
+
+    /// Fills in the image and the number of voters of each centre that has any.
+    #[simd]
+    pub fn draw<S: Simd>(
+        &mut self,
+        simd: S,
+        voters: &Voters,
+        centers: &[Center],
+        values: &mut [f32],
+        counts: &mut [u32],
+    ) {
+        let Self { kind, width, frontier, tally, totals } = self;
+        for ((&center, image), count) in
+            centers.iter().zip(values.chunks_exact_mut(*width)).zip(counts)
+        {
+            let Some(center) = usable(center) else { continue };
+            let sight = voters.seen_from(simd, center, frontier);
+            *count = match tally {
+                Tally::Coarse => coarse::tally::<S, false>(simd, sight, totals),
+                Tally::CoarseByNormals => coarse::tally::<S, true>(simd, sight, totals),
+                Tally::Fine(fine) => fine.tally(simd, sight, totals),
+                Tally::FineByNormals(fine) => fine.tally(simd, sight, totals),
+            };
+            if *count > 0 {
+                totals.write(*kind, *count, image);
+            }
+        }
+    }
+}
+
+/// A finite centre with a unit axis. An axis that is one already keeps its bits.
+#[inline(always)]
+fn usable(Center { position, axis }: Center) -> Option<Center> {
+    let axis = if (dot(axis, axis) - 1.0).abs() < 1e-5 { axis } else { unit(axis)? };
+    is_finite(&position).then_some(Center { position, axis })
+}
