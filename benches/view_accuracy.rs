@@ -13,9 +13,9 @@ use objdisc_benches::views::{Shot, classes, distinct, read_set, simulate, stripp
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+type Label = fn(&Shot) -> &str;
 type Section = fn(&[Task]) -> Result<()>;
 
 const SECTIONS: [(&str, Section); 7] = [
@@ -33,8 +33,9 @@ const DRAWS: u64 = 5;
 /// A set of views, what is to be found in it, and how that is scored.
 struct Task<'a> {
     name: &'static str,
-    shots: &'a [Shot],
-    label: fn(&Shot) -> &str,
+    /// With the standard signature.
+    samples: &'a [Sample<'a>],
+    label: Label,
     score: fn(&Agreement) -> f64,
 }
 
@@ -42,10 +43,6 @@ struct Task<'a> {
 type Sample<'a> = (&'a Shot, Signature);
 
 impl<'a> Task<'a> {
-    fn samples(&self, recipe: Recipe) -> Result<Vec<Sample<'a>>> {
-        self.shots.par_iter().map(|shot| Ok((shot, Signature::new(&shot.view, recipe)?))).collect()
-    }
-
     fn truth(&self, samples: &[Sample<'a>]) -> Vec<&'a str> {
         samples.iter().map(|(shot, _)| (self.label)(shot)).collect()
     }
@@ -69,20 +66,22 @@ fn main() -> Result<()> {
     let (coil, washington, eth) =
         (read_set("coil20")?, read_set("washington")?, read_set("eth80")?);
     let simulated = simulate(&TurntableParams { objects: 18, ..Default::default() })?;
-    let (objects, categories): (fn(&Shot) -> &str, fn(&Shot) -> &str) =
-        (|shot| &shot.object, |shot| &shot.category);
+    let [coil, washington, eth, simulated] =
+        [&coil, &washington, &eth, &simulated].map(|shots| describe(shots, Recipe::Standard));
+    let (coil, washington, eth, simulated) = (coil?, washington?, eth?, simulated?);
+    let (objects, categories): (Label, Label) = (|shot| &shot.object, |shot| &shot.category);
     let accuracy = |scores: &Agreement| scores.accuracy;
     let tasks = [
-        Task { name: "COIL-20", shots: &coil, label: objects, score: accuracy },
+        Task { name: "COIL-20", samples: &coil, label: objects, score: accuracy },
         Task {
             name: "Washington (NMI)",
-            shots: &washington,
+            samples: &washington,
             label: objects,
             score: |scores| scores.nmi,
         },
-        Task { name: "ETH-80 objects", shots: &eth, label: objects, score: accuracy },
-        Task { name: "ETH-80 categories", shots: &eth, label: categories, score: accuracy },
-        Task { name: "Simulated objects", shots: &simulated, label: objects, score: accuracy },
+        Task { name: "ETH-80 objects", samples: &eth, label: objects, score: accuracy },
+        Task { name: "ETH-80 categories", samples: &eth, label: categories, score: accuracy },
+        Task { name: "Simulated objects", samples: &simulated, label: objects, score: accuracy },
     ];
     let asked: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
@@ -106,23 +105,40 @@ fn row(name: &str, tasks: &[Task], cell: impl Fn(&Task) -> Result<String>) -> Re
     Ok(())
 }
 
+fn describe<'a>(
+    shots: impl IntoIterator<Item = &'a Shot>,
+    recipe: Recipe,
+) -> Result<Vec<Sample<'a>>> {
+    shots.into_iter().map(|shot| Ok((shot, Signature::new(&shot.view, recipe)?))).collect()
+}
+
 fn described(samples: &[Sample]) -> Vec<Described> {
     samples.iter().map(|(_, signature)| signature.clone().into()).collect()
 }
 
 fn defaults(tasks: &[Task]) -> Result<()> {
     row("accuracy / NMI", tasks, |task| {
-        let scores = task.agreement(&task.samples(Recipe::Standard)?, Params::default())?;
+        let scores = task.agreement(task.samples, Params::default())?;
         Ok(format!("{:.3} / {:.3}", scores.accuracy, scores.nmi))
     })
 }
 
 fn count(tasks: &[Task]) -> Result<()> {
-    row("no number given: NMI, purity (clusters)", tasks, |task| {
-        let samples = task.samples(Recipe::Standard)?;
-        let found = discover_described(&described(&samples), &Params::default(), UNWATCHED)?;
-        let scores = agreement(&task.truth(&samples), &classes(&found.objects))?;
-        Ok(format!("{:.3}, {:.3} ({})", scores.nmi, scores.purity, scores.clusters))
+    let shares = [
+        ("all", 1.0, 1.0),
+        ("25% of the objects", 0.25, 1.0),
+        ("25% of the views", 1.0, 0.25),
+        ("half the objects, 12% of the views", 0.5, 0.12),
+    ];
+    shares.into_iter().try_for_each(|(name, objects, views)| {
+        row(&format!("{name}: NMI, purity (clusters of true)"), tasks, |task| {
+            let samples = subset(task.samples, objects, views, 0);
+            let found = discover_described(&described(&samples), &Params::default(), UNWATCHED)?;
+            let truth = task.truth(&samples);
+            let Agreement { nmi, purity, clusters, .. } =
+                agreement(&truth, &classes(&found.objects))?;
+            Ok(format!("{nmi:.3}, {purity:.3} ({clusters} of {})", distinct(truth).len()))
+        })
     })
 }
 
@@ -138,7 +154,13 @@ fn methods(tasks: &[Task]) -> Result<()> {
             if distance == Some(Distance::Cemd) { Recipe::Published } else { Recipe::Standard };
         row(name, tasks, |task| {
             let params = Params { method, distance, ..Params::default() };
-            Ok(format!("{:.3}", (task.score)(&task.agreement(&task.samples(recipe)?, params)?)))
+            Ok(format!(
+                "{:.3}",
+                (task.score)(&task.agreement(
+                    &describe(task.samples.iter().map(|sample| sample.0), recipe)?,
+                    params
+                )?)
+            ))
         })
     })
 }
@@ -168,9 +190,8 @@ fn subsets(tasks: &[Task]) -> Result<()> {
     ];
     shares.into_iter().try_for_each(|(name, objects, views)| {
         row(&format!("{name}: mean (worst)"), tasks, |task| {
-            let samples = task.samples(Recipe::Standard)?;
-            let scores =
-                (0..DRAWS).map(|seed| task.scored(&subset(&samples, objects, views, seed)));
+            let samples = task.samples;
+            let scores = (0..DRAWS).map(|seed| task.scored(&subset(samples, objects, views, seed)));
             let scores: Vec<f64> = scores.collect::<Result<_>>()?;
             let worst = scores.iter().copied().fold(1.0, f64::min);
             Ok(format!("{:.3} ({worst:.3})", scores.iter().sum::<f64>() / DRAWS as f64))
@@ -190,12 +211,12 @@ fn lacking(tasks: &[Task]) -> Result<()> {
     ];
     cases.into_iter().try_for_each(|(name, [color, depth, mask], every)| {
         row(name, tasks, |task| {
-            let first = &task.shots[0].view;
+            let first = &task.samples[0].0.view;
             let less = stripped(first, color, depth, mask)?;
             if less == *first || Signature::new(&less, Recipe::Standard).is_err() {
                 return Ok("-".into());
             }
-            let mut samples = task.samples(Recipe::Standard)?;
+            let mut samples = task.samples.to_vec();
             for (shot, signature) in samples.iter_mut().step_by(every) {
                 *signature =
                     Signature::new(&stripped(&shot.view, color, depth, mask)?, Recipe::Standard)?;
@@ -214,15 +235,15 @@ fn steadied(task: &Task, samples: &[Sample]) -> Result<String> {
 }
 
 fn parts(tasks: &[Task]) -> Result<()> {
-    row("everything", tasks, |task| steadied(task, &task.samples(Recipe::Standard)?))?;
+    row("everything", tasks, |task| steadied(task, task.samples))?;
     for (part, _) in Recipe::Standard.parts() {
         row(&format!("without {part:?}"), tasks, |task| {
-            let samples = task.samples(Recipe::Standard)?;
+            let samples = task.samples;
             if !samples[0].1.has(part) {
                 return Ok("-".into());
             }
             let samples: Vec<_> =
-                samples.into_iter().map(|(shot, all)| (shot, all.without(part))).collect();
+                samples.iter().map(|(shot, all)| (*shot, all.clone().without(part))).collect();
             steadied(task, &samples)
         })?;
     }
@@ -231,7 +252,7 @@ fn parts(tasks: &[Task]) -> Result<()> {
 
 fn recognition(tasks: &[Task]) -> Result<()> {
     row("accuracy on half the views / on the other half", tasks, |task| {
-        let samples = subset(&task.samples(Recipe::Standard)?, 1.0, 1.0, 0);
+        let samples = subset(task.samples, 1.0, 1.0, 0);
         let [seen, unseen] =
             [0, 1].map(|first| samples[first..].iter().step_by(2).cloned().collect::<Vec<_>>());
         let found = task.discover(&seen, Params::default())?;
@@ -241,7 +262,7 @@ fn recognition(tasks: &[Task]) -> Result<()> {
         Ok(format!("{:.3} / {:.3}", before.accuracy, after.accuracy))
     })?;
     row("unknown: of a class left out / of the others", tasks, |task| {
-        let samples = subset(&task.samples(Recipe::Standard)?, 1.0, 1.0, 0);
+        let samples = subset(task.samples, 1.0, 1.0, 0);
         let labels = distinct(task.truth(&samples));
         let (mut unknown, mut asked) = ([0.0; 2], [0.0; 2]);
         for &left_out in labels.iter().step_by(labels.len().div_ceil(8)) {

@@ -115,7 +115,7 @@ pub(crate) fn cluster_items(
             1.0,
         )?
     } else {
-        let graph = graph(likeness::NEIGHBORS)?;
+        let graph = graph(likeness::degree(items.count))?;
         let joining = likeness::join(items, kinds, &graph, params.clusters, stage.part(0.8, 1.0))?;
         Clustering::joined(joining, params.clusters, graph.recall())?
     };

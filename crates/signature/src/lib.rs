@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod angle;
+mod backdrop;
 mod color;
 mod completion;
 mod error;

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use objdisc_geometry::{Depth, Point, Rgb, View, is_finite};
+use objdisc_geometry::{Depth, Point, View, is_finite};
 
 use crate::Error;
+use crate::backdrop::guess_mask;
 
-/// How far a channel may lie from a plain backdrop's, in levels of 255.
-const BACKDROP_TOLERANCE: u8 = 20;
 /// The share of the object's pixels that its bounds leave out on each side, so specks move nothing.
 const STRAY_SHARE: f32 = 0.002;
 
@@ -23,20 +22,10 @@ pub(crate) struct Silhouette<'a> {
 }
 
 impl<'a> Silhouette<'a> {
-    /// The view's mask. Without one: what stands out from a plain backdrop, or else what has depth,
-    /// or else the whole image.
+    /// The view's mask, or else a guess at one.
     pub fn of(view: &'a View) -> Result<Self, Error> {
         let width = view.grid().width;
-        let covers = match view.mask() {
-            Some(mask) => Cow::Borrowed(mask),
-            None => view
-                .colors()
-                .and_then(|colors| off_backdrop(colors, width))
-                .or_else(|| view.depth().and_then(with_readings))
-                .or_else(|| view.colors().map(|colors| vec![true; colors.len()]))
-                .unwrap_or_default()
-                .into(),
-        };
+        let covers = view.mask().map_or_else(|| guess_mask(view).into(), Cow::Borrowed);
         if covers.is_empty() {
             return Err(Error::EmptyView);
         }
@@ -87,47 +76,4 @@ fn bounds(counts: &[usize], area: usize) -> Range<usize> {
             .count()
     };
     skipped(&mut counts.iter())..counts.len() - skipped(&mut counts.iter().rev())
-}
-
-fn with_readings(depth: &Depth) -> Option<Vec<bool>> {
-    let covers: Vec<bool> = depth.metres.iter().map(|&z| z.is_finite() && z > 0.0).collect();
-    covers.contains(&true).then_some(covers)
-}
-
-/// What a flood of the border's colour does not reach. `None` if the border is not mostly of one
-/// colour, or nothing else is there.
-fn off_backdrop(colors: &[Rgb], width: usize) -> Option<Vec<bool>> {
-    let pixels = colors.len();
-    if pixels == 0 {
-        return None;
-    }
-    let sides = (0..pixels).step_by(width).flat_map(|first| [first, first + width - 1]);
-    let mut front: Vec<usize> = (0..width).chain(pixels - width..pixels).chain(sides).collect();
-    let border = front.len();
-    let backdrop: Rgb = std::array::from_fn(|channel| {
-        let mut levels: Vec<u8> = front.iter().map(|&pixel| colors[pixel][channel]).collect();
-        *levels.select_nth_unstable(border / 2).1
-    });
-    let plain = |pixel: usize| {
-        colors[pixel]
-            .iter()
-            .zip(backdrop)
-            .all(|(level, at)| level.abs_diff(at) <= BACKDROP_TOLERANCE)
-    };
-    front.retain(|&pixel| plain(pixel));
-    if 2 * front.len() < border {
-        return None;
-    }
-    let mut covers = vec![true; pixels];
-    front.iter().for_each(|&pixel| covers[pixel] = false);
-    while let Some(pixel) = front.pop() {
-        // A step off one side lands on the other, which was flooded already if it is plain.
-        for next in [pixel.wrapping_sub(width), pixel + width, pixel.wrapping_sub(1), pixel + 1] {
-            if next < pixels && covers[next] && plain(next) {
-                covers[next] = false;
-                front.push(next);
-            }
-        }
-    }
-    covers.contains(&true).then_some(covers)
 }

@@ -15,9 +15,8 @@ use count::Twins;
 use forest::{Edge, Forest};
 use ward::Means;
 
-/// The degree of the graph that `join` is given.
-pub(crate) const NEIGHBORS: usize = 30;
-
+/// The most neighbours that an item votes for.
+const NEIGHBORS: usize = 30;
 /// Two clusters are parts of one thing if their links have at least this conductance: the share of
 /// one's votes that go to the other, plus the reverse.
 const KNIT: f32 = 0.08;
@@ -33,6 +32,11 @@ const SAMPLES: usize = 16;
 const TWIN: f32 = 0.45;
 /// With fewer instances than this to a cluster, it is instances that are asked for, and not kinds.
 const INSTANCES_IN_A_KIND: f32 = 2.5;
+
+/// The degree of the graph that [`join`] is given. A small set has small clusters.
+pub(crate) fn degree(items: usize) -> usize {
+    items.isqrt().clamp(BEFORE_ANY_GAP + 1, NEIGHBORS)
+}
 
 /// Joins two or more items. `clusters` is the number asked for, which is at most their number.
 ///
