@@ -2,6 +2,7 @@
 
 mod clouds;
 mod descriptors;
+mod pipelines;
 mod race;
 mod scenes;
 mod worker;
@@ -16,7 +17,7 @@ use crate::race::{Result, Row};
 use crate::worker::Peers;
 
 /// The rows of the table, in order.
-const ROWS: &[&[Row]] = &[clouds::ROWS, descriptors::ROWS];
+const ROWS: &[&[Row]] = &[clouds::ROWS, descriptors::ROWS, pipelines::ROWS];
 
 /// Times objdisc and its peers on the same inputs, and prints a Markdown table.
 #[derive(Parser)]

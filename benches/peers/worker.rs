@@ -12,7 +12,7 @@ use crate::race::{PATIENCE, Result, Timed};
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
 
 /// Holds the virtual environment, the PCL program and converted inputs.
-const SCRATCH: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/peers");
+pub const SCRATCH: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/peers");
 
 pub struct Peers {
     process: Child,
