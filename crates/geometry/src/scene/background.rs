@@ -13,7 +13,7 @@ use super::walls::{Room, Wall};
 use super::{Dropped, SceneParams};
 use crate::cells::CHUNK;
 use crate::vector::dot;
-use crate::{Axis, Error, Plane, Point, is_finite};
+use crate::{Axis, Error, Plane, Point, is_finite, spacing};
 
 /// The gap as a share of the spread, unless the things in the scene are too low for that.
 const GAP: f32 = 0.04;
@@ -59,11 +59,11 @@ impl Background {
         let upright = Frame::on(level, &survey.sample);
         found.turn(&upright);
         let sample: Vec<_> = survey.sample.iter().map(|&point| upright.apply(point)).collect();
-        let gap = gap_among(sample.iter().map(|point| point[2]).filter(|&height| height > GAP));
+        let gap = first_gap(points, &sample, survey);
         let sight = Sight::of(survey, &upright, &sample);
         let tolerance_of = |plane: Plane, blur: f32| {
-            let own =
-                (3.0 * roughness(plane, &sample)).clamp(TOLERANCE[0] * gap, TOLERANCE[1] * GAP);
+            let own = (3.0 * roughness(plane, &sample))
+                .clamp(TOLERANCE[0] * gap, TOLERANCE[1] * GAP.min(1.5 * gap));
             params.plane_tolerance.map_or(own * blur, |length| survey.relative(length))
         };
         let normal = plane.map(|plane| plane.normal);
@@ -173,6 +173,17 @@ impl Background {
         let sample = foreground.points.iter().step_by(foreground.points.len() / 1024 + 1);
         gap_among(sample.filter_map(|&point| self.height(point)))
     }
+}
+
+/// The gap as far as it can be told before the ground is off. `sample` has the height for z.
+fn first_gap(points: &[Point], sample: &[Point], survey: &Survey) -> f32 {
+    let above =
+        |least: f32| sample.iter().map(|point| point[2]).filter(move |&height| height > least);
+    // In a wide map nothing is tall beside the spread, and only the points' spacing gives a scale.
+    let flat = 50 * above(GAP).count() < sample.len();
+    let fine =
+        flat.then(|| spacing(points)).flatten().map(|spacing| survey.relative(10.0 * spacing));
+    gap_among(above(fine.map_or(GAP, |fine| fine.min(GAP))))
 }
 
 fn gap_among(heights: impl Iterator<Item = f32>) -> f32 {

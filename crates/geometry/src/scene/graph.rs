@@ -10,7 +10,7 @@ use crate::tree::{Node, Tree};
 use crate::vector::distance_squared;
 
 /// One more than the ring around a voxel on a flat surface, and the voxel itself.
-const DEGREE: usize = 10;
+pub(super) const DEGREE: usize = 10;
 
 /// Voxels with their neighbours, however far away those are.
 pub(super) struct Graph<'a> {

@@ -1,6 +1,6 @@
 //! Which level planes are a table top, a lower floor or the ceiling, and not the top of a box.
 
-use super::planes::{PATCH, SLACK, Sheet};
+use super::planes::{PATCH, SLACK, Sheet, share_between};
 use super::survey::quantile;
 use crate::Point;
 use crate::principal::Principal;
@@ -31,7 +31,10 @@ impl Levels {
         tolerance_of: impl Fn(&Sheet) -> f32,
     ) -> Self {
         let mut levels = Self { supports: vec![0.0], ceiling: None };
-        for sheet in sheets.iter().filter(|sheet| sheet.plane.normal[2].abs() >= LEVEL) {
+        for sheet in sheets
+            .iter()
+            .filter(|sheet| sheet.contrast > 0.67 && sheet.plane.normal[2].abs() >= LEVEL)
+        {
             let heights = || sheet.patches.iter().map(|patch| patch[2]);
             let (Some(height), Some(shape)) =
                 (quantile(heights(), 0.5), Principal::of(sheet.patches.iter().copied()))
@@ -39,26 +42,20 @@ impl Levels {
                 continue;
             };
             let plane = sheet.plane.facing([0.0, 0.0, 1.0]);
-            let share = |from: f32, to: f32| {
-                let between =
-                    sample.iter().filter(|&&point| (from..to).contains(&plane.distance(point)));
-                between.count() as f32 / sample.len() as f32
-            };
-            // A slice through walls and trees holds no more points than the slices next to it.
-            let own = share(-SLACK, SLACK);
-            let stands_out =
-                own > 3.0 * share(-4.0 * SLACK, -2.0 * SLACK).max(share(2.0 * SLACK, 4.0 * SLACK));
-            if !stands_out || levels.supports.iter().any(|level| (height - level).abs() < STOREY) {
+            if levels.supports.iter().any(|level| (height - level).abs() < STOREY) {
                 continue;
             }
             let area = sheet.patches.len() as f32 * PATCH * PATCH;
             let overhead =
                 sensor.map_or(12.0 * shape.variances[1] > 1.5, |sensor| sensor[2] < height);
-            if height > 0.0 && overhead && share(PATCH, f32::INFINITY) < 0.03 {
+            if height > 0.0 && overhead && share_between(plane, PATCH..f32::INFINITY, sample) < 0.03
+            {
                 let underside = quantile(heights(), 0.1).unwrap_or(height) - tolerance_of(sheet);
                 levels.ceiling =
                     Some(levels.ceiling.map_or(underside, |other| other.min(underside)));
-            } else if height < 0.0 || (own > TABLE_SHARE && area > 1.0) {
+            } else if height < 0.0
+                || (share_between(plane, -SLACK..SLACK, sample) > TABLE_SHARE && area > 1.0)
+            {
                 levels.supports.push(height);
             }
         }

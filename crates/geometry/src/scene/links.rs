@@ -1,6 +1,6 @@
 //! The pairs of voxels along which pieces may join.
 
-use super::graph::Graph;
+use super::graph::{DEGREE, Graph};
 use super::objects::number_sets;
 use crate::sets::DisjointSets;
 use crate::vector::{distance_squared, dot, sub};
@@ -71,13 +71,18 @@ impl Bridge {
 fn pairs(graph: &Graph, contact: f32) -> (Vec<[u32; 2]>, Vec<[u32; 2]>) {
     let (mut contacts, mut others) = (Vec::new(), Vec::new());
     for a in 0..graph.len() {
+        // Each pair is written to both lists and kept by a count, as a branch here is unpredictable.
+        let (mut near, mut far, mut counts) = ([[0; 2]; DEGREE], [[0; 2]; DEGREE], [0; 2]);
         for b in graph.around(a) {
             let distance = distance_squared(graph.points[a], graph.points[b]);
-            if a < b || distance >= graph.reach_squared[b] {
-                if distance <= contact { &mut contacts } else { &mut others }
-                    .push([a as u32, b as u32]);
-            }
+            let new = (a < b) | (distance >= graph.reach_squared[b]);
+            near[counts[0]] = [a as u32, b as u32];
+            far[counts[1]] = [a as u32, b as u32];
+            counts[0] += usize::from(new & (distance <= contact));
+            counts[1] += usize::from(new & (distance > contact));
         }
+        contacts.extend_from_slice(&near[..counts[0]]);
+        others.extend_from_slice(&far[..counts[1]]);
     }
     (contacts, others)
 }

@@ -113,10 +113,17 @@ pub fn segment(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
     let Some(survey) = Survey::of(cloud) else { return Ok(without_extent(cloud, params)) };
     let background = Background::find(cloud.points(), &survey, params)?;
     let (foreground, mut dropped) = background.remove(cloud.points());
-    let gap = params.gap.map_or_else(|| background.gap(&foreground), |gap| survey.relative(gap));
+    let own_gap = background.gap(&foreground);
+    let gap = params.gap.map_or(own_gap, |gap| survey.relative(gap));
     let voxels = voxel_thin(&foreground.points, gap / 2.0)?;
     let objects = objects::find(&voxels.points, &background, gap)?;
-    let sorter = Sorter { survey: &survey, background: &background, voxels: &voxels, gap };
+    let sorter = Sorter {
+        survey: &survey,
+        background: &background,
+        voxels: &voxels,
+        gap: own_gap,
+        voxel_area: (gap / own_gap).powi(2),
+    };
     let segments = sorter.segments(&objects, &foreground.indices, &mut dropped);
     Ok(Scene {
         segments,

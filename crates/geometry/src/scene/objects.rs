@@ -28,7 +28,7 @@ pub(super) fn find(
     let surface = Surface::new(&graph, &links, background.sensor(), gap)?;
     let parts = seams::convex_parts(voxels, &surface, &links.contacts);
     let standing: Vec<_> = voxels.iter().map(|&voxel| background.standing(voxel)).collect();
-    let mut sets = Pieces::new(parts, &standing, &surface, background.tolerance, gap).join(&links);
+    let mut sets = Pieces::new(parts, &standing, &surface, background, gap).join(&links);
     vessels::join_halves(&members(&mut sets, &standing), &mut sets, gap);
     Ok(members(&mut sets, &standing)
         .into_iter()

@@ -3,9 +3,11 @@
 //! A tin on a carton meets it as a chair's back meets its seat. What tells them apart is that the
 //! carton is solid down to the ground, while the seat is held up by legs.
 
+use super::background::Background;
 use super::links::{Bridge, Links};
 use super::objects::number_sets;
 use super::surface::{BODY, Surface};
+use super::survey::quantile;
 use crate::Point;
 use crate::extent::Extent;
 use crate::sets::DisjointSets;
@@ -17,7 +19,14 @@ const FOOT_BAND: f32 = 1.5;
 const FRAGMENT: u32 = 16;
 
 /// The widest piece, in gaps, whose box says where its fragments may lie.
-const COMPACT: f32 = 25.0;
+const COMPACT: f32 = 20.0;
+
+/// How far outside that box, in gaps, the middle of a handle or a cap may lie.
+const MARGIN: f32 = 1.25;
+
+/// Things lower than this share of the sensor's height are goods on a table, and not furniture. In
+/// a heap their feet are hidden, so a flat top is enough to make a block.
+const OVERLOOKED: f32 = 0.25;
 
 /// Parts on their way to becoming objects.
 pub(super) struct Pieces {
@@ -47,18 +56,24 @@ impl Pieces {
         mut voxels: DisjointSets,
         standing: &[Point],
         surface: &Surface,
-        tolerance: f32,
+        background: &Background,
         gap: f32,
     ) -> Self {
         let (part_of, count) = number_sets(&mut voxels, standing.len());
         let mut pieces = vec![Piece::EMPTY; count];
         for (voxel, (&[x, y, height], &part)) in standing.iter().zip(&part_of).enumerate() {
             let piece = &mut pieces[part as usize];
-            let point = [x, y, height - tolerance].map(|value| value / gap);
+            let point = [x, y, height - background.tolerance].map(|value| value / gap);
             *piece = piece.join(Piece::of_voxel(point, surface.smooth_normal(voxel)));
         }
+        let median_height = quantile(standing.iter().map(|point| point[2]), 0.5);
+        let overlooked = median_height
+            .zip(background.sensor().and_then(|sensor| background.height(sensor)))
+            .is_some_and(|(things, sensor)| things < OVERLOOKED * sensor);
         for piece in &mut pieces {
-            piece.block = piece.is_solid() && piece.flat as f32 >= 0.05 * piece.voxels as f32;
+            let topped = piece.flat as f32 >= 0.05 * piece.voxels as f32;
+            piece.block = (topped && piece.is_solid())
+                || (overlooked && piece.is_body() && 2 * piece.flat >= BODY);
         }
         Self { voxels, part_of, parts: DisjointSets::new(count), pieces }
     }
@@ -162,16 +177,11 @@ impl Piece {
     }
 
     fn is_apart_from(&self, other: &Self) -> bool {
-        !self.dwarfs(other)
-            && !other.dwarfs(self)
+        !self.holds(other)
+            && !other.holds(self)
             && ((self.block && other.is_body())
                 || (other.block && self.is_body())
                 || (1.0 > 0.0 && self.is_solid() && other.is_solid()))
-    }
-
-    /// Whether the other is no more than a handle or a knob on it.
-    fn dwarfs(&self, other: &Self) -> bool {
-        8.0 * other.voxels as f32 <= self.voxels as f32 && self.holds(other)
     }
 
     /// Whether the other is right above it and not much wider, as a seat is above its base.
@@ -180,18 +190,19 @@ impl Piece {
         let overlap = own.high[2] - above.low[2];
         let under = above.high[2] > own.high[2] && overlap < 0.5 * (own.high[2] - own.low[2] + 1.0);
         let in_line = self.join(*other).width() < 1.3 * self.width().max(other.width());
-        under && in_line && other.width() < 2.5 * self.width()
+        let (narrow, wide) = (self.width().min(other.width()), self.width().max(other.width()));
+        under && in_line && wide < 2.5 * narrow && wide < 10.0
     }
 
     /// Whether the other is a small thing within its box that does not stand by itself.
     fn holds(&self, other: &Self) -> bool {
         let (own, inner) = (self.extent, other.extent);
-        let margin = 1.5;
-        let inside = (0..2).all(|axis| {
-            inner.low[axis] > own.low[axis] - margin && inner.high[axis] < own.high[axis] + margin
-        }) && inner.high[2] < own.high[2] + margin;
+
+        let middle = |axis: usize| (inner.low[axis] + inner.high[axis]) / 2.0;
+        let inside = (0..3).all(|axis| middle(axis) < own.high[axis] + MARGIN)
+            && (0..2).all(|axis| middle(axis) > own.low[axis] - MARGIN);
         let slight = other.voxels < FRAGMENT as f32 as u32
-            || (other.is_aloft() && 4 * other.voxels < self.voxels);
+            || (other.is_aloft() && 8.0 as u32 * other.voxels < self.voxels);
         inside && slight && self.width() < COMPACT
     }
 }

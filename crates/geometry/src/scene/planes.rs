@@ -1,5 +1,7 @@
 //! The large planes of a scene, before it is known which is the ground.
 
+use std::ops::Range;
+
 use super::frame::Frame;
 use super::survey::quantile;
 use crate::principal::Principal;
@@ -22,6 +24,9 @@ const LEAST_SHARE: f32 = 0.03;
 pub(super) struct Sheet {
     pub plane: Plane,
     pub patches: Vec<Point>,
+    /// The share of its points that the slices next to it lack: about 1 for a surface, and about 0
+    /// for a slice through walls and trees.
+    pub contrast: f32,
 }
 
 impl Sheet {
@@ -57,7 +62,7 @@ impl Sheets {
             if patches.len() < least {
                 break;
             }
-            sheets.push(Sheet { plane, patches });
+            sheets.push(Sheet { plane, patches, contrast: contrast(plane, sample) });
         }
         Ok(Self { sheets, loose })
     }
@@ -73,6 +78,17 @@ impl Sheets {
     pub fn patches(&self) -> impl Iterator<Item = Point> + Clone {
         self.sheets.iter().flat_map(|sheet| &sheet.patches).chain(&self.loose).copied()
     }
+}
+
+fn contrast(plane: Plane, sample: &[Point]) -> f32 {
+    let slice = |middle: f32| share_between(plane, middle - SLACK..middle + SLACK, sample);
+    (1.0 - slice(-3.0 * SLACK).max(slice(3.0 * SLACK)) / slice(0.0)).max(0.0)
+}
+
+/// The share of the points whose signed distance from a plane is in a range.
+pub(super) fn share_between(plane: Plane, distances: Range<f32>, points: &[Point]) -> f32 {
+    let between = points.iter().filter(|&&point| distances.contains(&plane.distance(point)));
+    between.count() as f32 / points.len().max(1) as f32
 }
 
 /// Moves a plane from where it has the most points to the middle of its own.

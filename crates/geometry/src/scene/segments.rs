@@ -10,7 +10,7 @@ use crate::principal::Principal;
 use crate::{Point, Thinned};
 
 /// A piece with fewer voxels has too little shape to tell what it is.
-const LEAST_VOXELS: usize = 6;
+const LEAST_VOXELS: f32 = 6.0;
 
 /// The least width of a scrap of wall, and the greatest deviation from its plane, in gaps.
 const SHEET_WIDTH: f32 = 3.0;
@@ -21,7 +21,10 @@ pub(super) struct Sorter<'a> {
     pub survey: &'a Survey,
     pub background: &'a Background,
     pub voxels: &'a Thinned,
+    /// The scan's own gap. What is small or clings to a wall does not depend on the caller's.
     pub gap: f32,
+    /// The area that a voxel covers, in voxels of the scan's own gap.
+    pub voxel_area: f32,
 }
 
 /// What a piece turns out to be.
@@ -49,7 +52,8 @@ impl Sorter<'_> {
         for (members, indices) in objects.iter().zip(self.indices_of(objects, indices)) {
             let points: Vec<_> =
                 members.iter().map(|member| self.voxels.points[member.voxel as usize]).collect();
-            let small = self.survey.is_too_small(&indices) || points.len() < LEAST_VOXELS;
+            let small = self.survey.is_too_small(&indices)
+                || points.len() as f32 * self.voxel_area < LEAST_VOXELS;
             match if small { Verdict::Small } else { self.judge(&points) } {
                 Verdict::Ground => dropped.ground += indices.len(),
                 Verdict::Wall => dropped.walls += indices.len(),

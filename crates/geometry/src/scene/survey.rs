@@ -70,7 +70,7 @@ impl Survey {
     pub fn is_too_small(&self, indices: &[u32]) -> bool {
         let speckle = self.camera_axis.map_or(0, |_| (self.points / 1000).min(MAX_SPECKLE));
         let cut_off = |Grid { width, height }| {
-            let at_edge = |at: usize, of: usize| at.min(of - 1 - at) < of / 25;
+            let at_edge = |at: usize, of: usize| at.min(of - 1 - at) < of / 20;
             indices.iter().any(|&at| {
                 at_edge(at as usize % width, width) || at_edge(at as usize / width, height)
             })

@@ -21,6 +21,9 @@ const WAIST: f32 = 0.7;
 /// The longest row of people, in heights.
 const LONGEST_ROW: f32 = 4.0;
 
+/// A piece is cut into slices no thinner than a 24th of its height, so a row has fewer than this.
+const MAX_SLICES: usize = 200;
+
 /// The things in one connected piece, of which there is usually one.
 pub(super) fn part(piece: Vec<Member>, gap: f32) -> Vec<Vec<Member>> {
     if piece.len() < 2 * LEAST {
@@ -43,7 +46,7 @@ fn plan(piece: &[Member]) -> Option<(Point, Point, f32)> {
     Some((shape.mean, shape.axes[0], (12.0 * shape.variances[0]).sqrt() as f32))
 }
 
-/// Cuts at the deepest dip in the skyline, if that leaves a slender figure.
+/// Cuts at the deepest dip in the skyline, again and again, if that leaves only slender figures.
 fn side_by_side(piece: &[Member], gap: f32, depth: usize) -> Option<Vec<Vec<Member>>> {
     let top = Extent::of(points(piece)).high[2];
     let (mean, along, length) = plan(piece)?;
@@ -54,7 +57,8 @@ fn side_by_side(piece: &[Member], gap: f32, depth: usize) -> Option<Vec<Vec<Memb
     let step = (0.5 * gap).max(top / 24.0);
     let start = piece.iter().map(position).fold(0.0, f32::min);
     let slice_of = |member: &Member| ((position(member) - start) / step) as usize;
-    let mut slices = vec![Slice::default(); piece.iter().map(slice_of).max()? + 1];
+    let last = piece.iter().map(slice_of).max().filter(|&last| last <= MAX_SLICES)?;
+    let mut slices = vec![Slice::default(); last + 1];
     for member in piece {
         let slice = &mut slices[slice_of(member)];
         slice.top = slice.top.max(member.point[2]);
@@ -68,8 +72,7 @@ fn side_by_side(piece: &[Member], gap: f32, depth: usize) -> Option<Vec<Vec<Memb
     let parted = [sides.0, sides.1]
         .map(|side| side_by_side(&side, gap, depth + 1).unwrap_or_else(|| vec![side]))
         .concat();
-    let slender = parted.iter().filter(|side| is_slender(side)).count();
-    (slender + 0.0 as usize >= parted.len()).then_some(parted)
+    parted.iter().all(|side| is_slender(side)).then_some(parted)
 }
 
 /// An upright slice across a piece.
