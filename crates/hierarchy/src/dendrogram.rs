@@ -20,8 +20,8 @@ pub struct Merge {
 /// The merges that join some items into one cluster, first to last.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Dendrogram {
-    pub(crate) items: usize,
-    pub(crate) merges: Vec<Merge>,
+    items: usize,
+    merges: Vec<Merge>,
 }
 
 impl Dendrogram {

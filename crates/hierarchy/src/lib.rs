@@ -4,6 +4,7 @@ mod dendrogram;
 mod distance;
 mod error;
 mod linkage;
+mod merging;
 mod metric;
 
 pub use dendrogram::{Dendrogram, Merge};

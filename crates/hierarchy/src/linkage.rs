@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::merging::links;
 use crate::metric::Items;
-use crate::{Dendrogram, Error, Merge, Metric};
+use crate::{Dendrogram, Error, Metric};
 
 /// The most items that can be linked. Their distances then take 2.1 GB.
 pub const MAX_ITEMS: usize = 32_768;
@@ -59,7 +60,7 @@ pub fn cluster_with_progress(
     let count = within_limit(values.len() / width)?;
     let items = Items::new(values, width, params.metric)?;
     let distances = all_distances(count, &|first, rows| items.fill(first, rows), progress)?;
-    Ok(link(distances, count, params.linkage))
+    Dendrogram::from_links(count, links(distances, count, params.linkage))
 }
 
 /// Clusters items `0..items` under the caller's distance, which is asked once for each `i < j`.
@@ -76,7 +77,7 @@ pub fn cluster_by(
         }
     };
     let distances = all_distances(within_limit(items)?, &fill, &|_| ControlFlow::Continue(()))?;
-    Ok(link(distances, items, linkage))
+    Dendrogram::from_links(items, links(distances, items, linkage))
 }
 
 fn within_limit(items: usize) -> Result<usize, Error> {
@@ -118,20 +119,4 @@ fn bad_distance(item: usize, row: &[f32]) -> Option<Error> {
     }
     let place = row.iter().position(is_bad)?;
     Some(Error::Distance { first: item, second: item + 1 + place, value: row[place] })
-}
-
-fn link(mut distances: Vec<f32>, items: usize, linkage: Linkage) -> Dendrogram {
-    let method = match linkage {
-        Linkage::Single => kodama::Method::Single,
-        Linkage::Complete => kodama::Method::Complete,
-        Linkage::Average => kodama::Method::Average,
-    };
-    let tree = kodama::linkage(&mut distances, items, method);
-    let merges = tree.steps().iter().map(|step| Merge {
-        left: step.cluster1,
-        right: step.cluster2,
-        height: step.dissimilarity,
-        size: step.size,
-    });
-    Dendrogram { items, merges: merges.collect() }
 }

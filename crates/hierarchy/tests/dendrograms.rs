@@ -61,6 +61,30 @@ fn linkage_matches_the_naive_algorithm() {
 }
 
 #[test]
+fn linkage_matches_kodama_whether_mutual_neighbors_are_many_or_few() {
+    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    let methods = [kodama::Method::Single, kodama::Method::Complete, kodama::Method::Average];
+    for (linkage, method) in LINKAGES.into_iter().zip(methods) {
+        // The more that each item's own remoteness counts, the more items share one nearest neighbour.
+        for hubs in [0.0, 1.0, 100.0] {
+            let remoteness: Vec<f32> = (0..300).map(|_| hubs * rng.random::<f32>()).collect();
+            let points: Vec<[f32; 3]> = (0..300).map(|_| rng.random()).collect();
+            let distance =
+                |i: usize, j: usize| remoteness[i] + remoteness[j] + l1(&points[i], &points[j]);
+            let mut triangle: Vec<f32> =
+                (0..300).flat_map(|i| (i + 1..300).map(move |j| distance(i, j))).collect();
+            let expected = kodama::linkage(&mut triangle, 300, method);
+            for (merge, step) in
+                cluster_by(300, linkage, distance).unwrap().merges().iter().zip(expected.steps())
+            {
+                assert_eq!((merge.left, merge.right), (step.cluster1, step.cluster2));
+                assert_relative_eq!(merge.height, step.dissimilarity, max_relative = 1e-5);
+            }
+        }
+    }
+}
+
+#[test]
 fn with_ties_every_cut_has_exactly_its_clusters_each_one_run_of_the_leaves() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     for linkage in LINKAGES {
