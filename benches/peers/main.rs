@@ -2,9 +2,13 @@
 
 mod clouds;
 mod descriptors;
+mod gibbs;
+mod grouping;
 mod pipelines;
 mod race;
+mod samples;
 mod scenes;
+mod transport;
 mod worker;
 
 use std::num::NonZeroUsize;
@@ -17,7 +21,14 @@ use crate::race::{Result, Row};
 use crate::worker::Peers;
 
 /// The rows of the table, in order.
-const ROWS: &[&[Row]] = &[clouds::ROWS, descriptors::ROWS, pipelines::ROWS];
+const ROWS: &[&[Row]] = &[
+    clouds::ROWS,
+    descriptors::ROWS,
+    gibbs::ROWS,
+    transport::ROWS,
+    grouping::ROWS,
+    pipelines::ROWS,
+];
 
 /// Times objdisc and its peers on the same inputs, and prints a Markdown table.
 #[derive(Parser)]

@@ -1,5 +1,6 @@
 //! What the benchmarks of speed and accuracy share.
 
+pub mod corpus;
 mod labeled_scans;
 pub mod table;
 
