@@ -14,6 +14,7 @@ fn main() -> Result<()> {
         ("methods", methods::compare),
         ("unseen", methods::held_out),
         ("images", sweeps::images),
+        ("rasters", sweeps::rasters),
         ("priors", sweeps::priors),
     ])
 }

@@ -1,6 +1,6 @@
 //! How the published method answers to its parameters, on cut-out objects.
 
-use objdisc::spin::{ImageParams, Kind};
+use objdisc::spin::{ImageParams, Kind, Raster};
 use objdisc_benches::Result;
 use objdisc_benches::table::{header, mean, row};
 
@@ -30,8 +30,8 @@ pub fn images() -> Result<()> {
         "LDA, standard",
         "LDA, angular",
         "Hierarchy, angular",
-        "Angular ahead",
-        "LDA ahead",
+        "Angular : standard",
+        "LDA : hierarchy",
     ]);
     let mut of_corpus_b = Vec::new();
     for set in sets::available() {
@@ -40,7 +40,8 @@ pub fn images() -> Result<()> {
         let [standard, angular, hierarchy] = &grids;
         let ahead_of = |other: &[f64]| {
             let wins = angular.iter().zip(other).filter(|(ours, theirs)| ours > theirs).count();
-            format!("{wins} of {}", other.len())
+            let losses = angular.iter().zip(other).filter(|(ours, theirs)| ours < theirs).count();
+            format!("{wins} : {losses}")
         };
         let summaries = grids.iter().map(|grid| mean_and_best(grid));
         row(set.name(), summaries.chain([ahead_of(standard), ahead_of(hierarchy)]));
@@ -74,7 +75,31 @@ fn image_grid(segments: &Segments) -> Result<[Vec<f64>; 3]> {
     Ok([standard, angular, hierarchy])
 }
 
-/// Figure 10: the Dirichlet priors.
+/// The third parameter of the images, which the paper varies but does not plot.
+pub fn rasters() -> Result<()> {
+    header(&["Data", "2 × 2", "3 × 3", "4 × 4", "5 × 5", "7 × 7"]);
+    for set in sets::available() {
+        let runs = segments(set)?;
+        let cell = |side| {
+            let params = ImageParams {
+                raster: Raster { rows: side, columns: side },
+                ..ImageParams::default()
+            };
+            let run = |segments: &Segments| {
+                segments.lda(
+                    &Documents::new(&segments.images(&params)?, USUAL_LEVELS)?,
+                    PRIOR,
+                    PRIOR,
+                )
+            };
+            Ok(format!("{:.2}", mean(runs.iter().map(run).collect::<Result<Vec<_>>>()?)))
+        };
+        row(set.name(), [2, 3, 4, 5, 7].map(cell).into_iter().collect::<Result<Vec<_>>>()?);
+    }
+    Ok(())
+}
+
+/// The Dirichlet priors.
 pub fn priors() -> Result<()> {
     header(&["Data", "Both priors under 1", "Either over 1"]);
     let pairs = PRIORS.map(|alpha| PRIORS.map(|beta| (alpha, beta))).concat();

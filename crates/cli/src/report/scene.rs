@@ -120,8 +120,13 @@ fn unsegmented(cloud: &Cloud, segments: &[(usize, &[u32])]) -> Vec<Point> {
 fn evened(points: &[Point], count: usize) -> Vec<Point> {
     let longest = Bounds::around(points).size().into_iter().fold(0.0, f32::max);
     // Thinning refuses only a size of zero here, and a single spot is not worth drawing.
-    let thinned =
-        voxel_thin(points, longest / BACKGROUND_VOXELS).map_or(Vec::new(), |voxels| voxels.points);
+    let thin = |voxels| voxel_thin(points, longest / voxels).map_or(Vec::new(), |thin| thin.points);
+    let mut thinned = thin(BACKGROUND_VOXELS);
+    if thinned.len() < count / 3 {
+        // A street fills few of its box's voxels. A surface's count grows with their square.
+        let finer = (count as f32 / thinned.len().max(1) as f32).sqrt();
+        thinned = thin(BACKGROUND_VOXELS * finer);
+    }
     scattered(thinned.len()).take(count).map(|index| thinned[index]).collect()
 }
 

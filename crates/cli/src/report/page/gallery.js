@@ -13,7 +13,7 @@ function pictureOf(object, side) {
   }
   const canvas = Object.assign(element("canvas.picture"), { width: side, height: side });
   const viewer = new Viewer(canvas, [surface(unpack(picture), classOf(object.class).color)]);
-  viewer.frame(0.35, 0.3, [0.84, 0.84]);
+  viewer.frame(0.3, 0.4, [0.84, 0.84]);
   viewer.draw();
   // Thousands of thumbnails must not each keep a viewer's buffers.
   viewer.image = viewer.depths = viewer.owners = null;
@@ -63,7 +63,7 @@ function showDetails(object) {
       "table.facts",
       row("file", object.file),
       row("segment", object.segment?.toString()),
-      row("confidence", `${object.confidence}%${object.doubtful ? " (doubtful)" : ""}`),
+      row("confidence", object.class !== null && `${object.confidence}%${object.doubtful ? " (doubtful)" : ""}`),
       row("true label", object.truth),
       row("extent as seen", object.picture?.size?.map(rounded).join(" × ")),
     ),
@@ -124,11 +124,11 @@ function shelvesOf(found) {
   });
   const doubtful = found.filter((object) => object.doubtful).sort((a, b) => a.confidence - b.confidence);
   if (doubtful.length > 0) {
-    const notes = [tally(doubtful.length, facts.doubtful), "in a class, but least sure first"];
+    const notes = [tally(doubtful.length, facts.doubtful), "the least sure first"];
     shelves.push(shelfOf("div.shelf.apart", ["Doubtful"], notes, doubtful));
   }
   if (members.has(null)) {
-    const notes = [tally(members.get(null).length, facts.unknown.count), "like no class"];
+    const notes = [tally(members.get(null).length, facts.unknown.count), "of no known class, or scraps"];
     shelves.push(shelfOf("div.shelf.apart", [swatch(null), "Unknown"], notes, members.get(null)));
   }
   return shelves.length > 0 ? shelves : [element("p.shelf.note", "Nothing matches.")];

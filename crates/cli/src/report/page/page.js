@@ -18,6 +18,7 @@ const colorOf = (id) => css(classOf(id).color);
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const rounded = (number) => String(Number(Number(number).toPrecision(3)));
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
 const decode = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
 /** `element("p.note", "text", child)`. Children that are null or false are left out. */

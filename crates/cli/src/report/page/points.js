@@ -30,8 +30,8 @@ function boundsOf(arrays) {
 function surface(xyz, color) {
   const bounds = boundsOf([xyz]);
   const [, middle, longest] = [...bounds.size].sort((a, b) => a - b);
-  const radius = 0.62 * Math.sqrt((longest * middle) / (xyz.length / 3));
-  return { xyz, color, bounds, radius: Math.min(radius, longest / 40) };
+  const radius = 0.72 * Math.sqrt((longest * middle) / (xyz.length / 3));
+  return { xyz, color, bounds, radius: Math.min(radius, longest / 32) };
 }
 
 /** An orthographic view of some surfaces, which fits the `framed` ones into its canvas. */
@@ -82,9 +82,9 @@ class Viewer {
     this.ondraw?.();
   }
 
-  splat({ xyz, radius: wanted, largest = 12 }, owner) {
+  splat({ xyz, radius: wanted, smallest = 0.75 }, owner) {
     const { depths, owners, image: { width, height } } = this;
-    const radius = clamp(wanted * this.scale || 0, 0.75, largest);
+    const radius = clamp(wanted * this.scale || 0, smallest, 12);
     const seen = this.project(xyz);
     for (let at = 0; at < seen.length; at += 3) {
       const x = seen[at], y = seen[at + 1], depth = seen[at + 2];

@@ -9,12 +9,24 @@ let sceneViewer;
 function surfacesOf(scene) {
   const xyz = unpack(scene);
   let end = 3 * scene.background;
-  const ground = { xyz: xyz.subarray(0, end), color: GROUND, flat: true, radius: Math.max(...scene.size) / 700, largest: 2 };
+  const ground = { xyz: xyz.subarray(0, end), color: GROUND, flat: true, radius: 0, smallest: devicePixelRatio > 1 ? 1.5 : 1 };
   const segments = scene.segments.map((segment) => {
     const own = xyz.subarray(end, (end += 3 * segment.count));
     return { ...surface(own, classOf(segment.class).color), segment };
   });
+  // The dots that would close a large, sparse segment would bury its neighbours.
+  const usual = median(segments.map(({ radius }) => radius));
+  for (const segment of segments) segment.radius = Math.min(segment.radius, 1.5 * usual);
   return [ground, ...segments];
+}
+
+/** What the first view must hold: the objects, less the outermost where there are many. */
+function subjectsOf(surfaces, classified) {
+  if (classified.length <= 3) return surfaces;
+  if (classified.length <= MAX_TAGS) return classified;
+  const middle = [0, 1, 2].map((axis) => median(classified.map(({ bounds }) => bounds.middle[axis])));
+  const remoteness = ({ bounds }) => Math.hypot(...bounds.middle.map((at, axis) => Math.abs(at - middle[axis]) + bounds.size[axis] / 2));
+  return [...classified].sort((a, b) => remoteness(a) - remoteness(b)).slice(0, 0.75 * classified.length);
 }
 
 /** Keeps each classified object's name above it. */
@@ -35,8 +47,7 @@ function showScene(index) {
   const scene = scenes[index];
   const surfaces = surfacesOf(scene);
   const classified = surfaces.filter(({ segment }) => segment && segment.class !== null);
-  // A few objects alone would be framed too tightly to show where they stand.
-  sceneViewer = new Viewer(byId("scene"), surfaces, classified.length > 3 ? classified : surfaces);
+  sceneViewer = new Viewer(byId("scene"), surfaces, subjectsOf(surfaces, classified));
   tagObjects(sceneViewer, classified);
   frameScene();
 
@@ -48,7 +59,7 @@ function showScene(index) {
 }
 
 function frameScene(pitch = 0.42) {
-  sceneViewer.frame(0, pitch, [0.86, 0.72]);
+  sceneViewer.frame(0.12, pitch, [0.86, 0.72]);
   sceneViewer.move(0, 0.03 * sceneViewer.canvas.height);
   sceneViewer.draw();
 }
@@ -62,10 +73,12 @@ if (scenes.length > 0) {
   byId("scene-previous").onclick = () => step(-1);
   byId("scene-next").onclick = () => step(1);
   byId("scene-top").onclick = () => frameScene(Math.PI / 2);
+  byId("scene-in").onclick = () => sceneViewer.zoom(1.4);
+  byId("scene-out").onclick = () => sceneViewer.zoom(1 / 1.4);
   byId("scene-reset").onclick = () => frameScene();
 
-  // Open on the scene with the most classes in it.
-  const variety = scenes.map(({ segments }) => new Set(segments.map((part) => part.class)).add(null).size);
+  // Open on the scene with the most classes in it, and of those the most segments.
+  const variety = scenes.map(({ segments }) => new Set(segments.map((part) => part.class)).add(null).size - 1 / (segments.length + 1));
   choice.selectedIndex = variety.indexOf(Math.max(...variety));
   onSize(canvas, (width, height) => {
     const density = Math.min(devicePixelRatio, 1.5);
