@@ -84,7 +84,7 @@ class Viewer {
 
   splat({ xyz, radius: wanted, smallest = 0.75 }, owner) {
     const { depths, owners, image: { width, height } } = this;
-    const radius = clamp(wanted * this.scale || 0, smallest, 12);
+    const radius = clamp(wanted * this.scale || 0, smallest, 24);
     const seen = this.project(xyz);
     for (let at = 0; at < seen.length; at += 3) {
       const x = seen[at], y = seen[at + 1], depth = seen[at + 2];

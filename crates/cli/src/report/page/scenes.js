@@ -3,13 +3,16 @@
 const GROUND = [92, 104, 130];
 /** With more classified objects than this, their names would hide the scene. */
 const MAX_TAGS = 14;
+/** Pixels for each CSS pixel. More would slow the turning. */
+const MAX_DENSITY = 1.5;
 
 let sceneViewer;
 
 function surfacesOf(scene) {
   const xyz = unpack(scene);
   let end = 3 * scene.background;
-  const ground = { xyz: xyz.subarray(0, end), color: GROUND, flat: true, radius: 0, smallest: devicePixelRatio > 1 ? 1.5 : 1 };
+  const smallest = (scene.background < 6000 ? 1.6 : 1) * Math.min(devicePixelRatio, MAX_DENSITY);
+  const ground = { xyz: xyz.subarray(0, end), color: GROUND, flat: true, radius: 0, smallest };
   const segments = scene.segments.map((segment) => {
     const own = xyz.subarray(end, (end += 3 * segment.count));
     return { ...surface(own, classOf(segment.class).color), segment };
@@ -77,11 +80,14 @@ if (scenes.length > 0) {
   byId("scene-out").onclick = () => sceneViewer.zoom(1 / 1.4);
   byId("scene-reset").onclick = () => frameScene();
 
-  // Open on the scene with the most classes in it, and of those the most segments.
-  const variety = scenes.map(({ segments }) => new Set(segments.map((part) => part.class)).add(null).size - 1 / (segments.length + 1));
+  // Open on the scene with the most classes in it, and of those the one that shows them in most detail.
+  const variety = scenes.map(({ segments }) => {
+    const fewestPoints = Math.min(...segments.map((part) => part.count));
+    return new Set(segments.map((part) => part.class)).add(null).size - 1 / (fewestPoints + 1);
+  });
   choice.selectedIndex = variety.indexOf(Math.max(...variety));
   onSize(canvas, (width, height) => {
-    const density = Math.min(devicePixelRatio, 1.5);
+    const density = Math.min(devicePixelRatio, MAX_DENSITY);
     Object.assign(canvas, { width: width * density, height: height * density });
     step(0);
   });
