@@ -168,6 +168,13 @@ impl Background {
         self.sight.map(|sight| sight.sensor)
     }
 
+    /// Whether the scene has a ceiling or a wall that closes it, or is within a depth camera's range.
+    pub fn is_indoors(&self) -> bool {
+        self.ceiling.is_some()
+            || self.walls.iter().any(Wall::closes_scene)
+            || self.sight.is_some_and(|sight| sight.is_camera())
+    }
+
     /// The gap that suits what is left.
     pub fn gap(&self, foreground: &Foreground) -> f32 {
         let sample = foreground.points.iter().step_by(foreground.points.len() / 1024 + 1);

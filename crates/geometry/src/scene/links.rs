@@ -15,55 +15,36 @@ const LONGEST: f32 = 3.0;
 /// is over a thing is likelier to belong to it than what is beside it.
 const VERTICAL: f32 = 0.6;
 
-/// One voxel in this many looks for the pieces that its nearest neighbours do not reach.
-const SCOUT: u32 = 6;
-
 pub(super) struct Links {
     /// The pairs of voxels that touch.
     pub contacts: Vec<[u32; 2]>,
     /// For each voxel, the number of the set that contacts alone would put it in.
     pub island_of: Vec<u32>,
     pub islands: usize,
-    /// From one island to another, shortest first.
-    pub bridges: Vec<Bridge>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Bridge {
-    pub ends: [u32; 2],
-    length_squared: f32,
-    /// Whether the scan is so sparse at both ends that it would leave such a hole in a surface.
-    pub within_sampling: bool,
+    /// From one island to another, shortest first, where the scan is so sparse at both ends that it
+    /// would leave such a hole in a surface. This is how the gap widens with range.
+    pub bridges: Vec<[u32; 2]>,
 }
 
 impl Links {
     pub fn new(graph: &Graph, gap: f32) -> Self {
-        let (contacts, mut others) = pairs(graph, (CONTACT * gap).powi(2));
+        let (contacts, others) = pairs(graph, (CONTACT * gap).powi(2));
         let mut sets = DisjointSets::new(graph.len());
         contacts.iter().for_each(|&[a, b]| sets.join(a as usize, b as usize));
         let (island_of, islands) = number_sets(&mut sets, graph.len());
-        others.extend(scouted_pairs(graph, &island_of, islands));
-        let apart =
-            others.into_iter().filter(|&[a, b]| island_of[a as usize] != island_of[b as usize]);
         let longest = (LONGEST * gap).powi(2);
-        let mut bridges: Vec<_> = apart
-            .map(|ends| Bridge::new(graph, ends))
-            .filter(|bridge| bridge.length_squared <= longest)
-            .collect();
-        bridges.sort_unstable_by_key(|bridge| bridge.length_squared.to_bits());
+        let bridge = |ends: [u32; 2]| {
+            let [a, b] = ends.map(|end| end as usize);
+            let mut step = sub(graph.points[a], graph.points[b]);
+            step[2] *= VERTICAL;
+            let (length, reach) =
+                (dot(step, step), graph.reach_squared[a].min(graph.reach_squared[b]));
+            (island_of[a] != island_of[b] && length <= reach.min(longest)).then_some((length, ends))
+        };
+        let mut bridges: Vec<_> = others.into_iter().filter_map(bridge).collect();
+        bridges.sort_unstable_by_key(|(length, _)| length.to_bits());
+        let bridges = bridges.into_iter().map(|(_, ends)| ends).collect();
         Self { contacts, island_of, islands, bridges }
-    }
-}
-
-impl Bridge {
-    fn new(graph: &Graph, ends: [u32; 2]) -> Self {
-        let [a, b] = ends.map(|end| end as usize);
-        let mut step = sub(graph.points[a], graph.points[b]);
-        step[2] *= VERTICAL;
-        let length_squared = dot(step, step);
-        let within_sampling =
-            length_squared <= 1.0 * graph.reach_squared[a].min(graph.reach_squared[b]);
-        Self { ends, length_squared, within_sampling }
     }
 }
 
@@ -85,18 +66,4 @@ fn pairs(graph: &Graph, contact: f32) -> (Vec<[u32; 2]>, Vec<[u32; 2]>) {
         others.extend_from_slice(&far[..counts[1]]);
     }
     (contacts, others)
-}
-
-/// The neighbours among a few voxels of each island, which lie farther apart than all of them do.
-fn scouted_pairs(graph: &Graph, island_of: &[u32], islands: usize) -> Vec<[u32; 2]> {
-    let mut seen = vec![0; islands];
-    let is_scout = |&voxel: &u32| {
-        let seen = &mut seen[island_of[voxel as usize] as usize];
-        *seen += 1;
-        *seen % (SCOUT as f32 as u32) == SCOUT as f32 as u32 / 2
-    };
-    let scouts: Vec<_> = (0..graph.len() as u32).filter(is_scout).collect();
-    let points: Vec<_> = scouts.iter().map(|&voxel| graph.points[voxel as usize]).collect();
-    let (_, pairs) = pairs(&Graph::new(&points), -1.0);
-    pairs.into_iter().map(|pair| pair.map(|at| scouts[at as usize])).collect()
 }

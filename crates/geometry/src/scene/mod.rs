@@ -2,6 +2,7 @@
 //!
 //! Every step after the survey works in units of the scene's spread, so its constants are ratios.
 
+mod assembly;
 mod background;
 mod frame;
 mod graph;
@@ -9,8 +10,9 @@ mod ground;
 mod levels;
 mod links;
 mod objects;
-mod pieces;
+mod piece;
 mod planes;
+mod scraps;
 mod seams;
 mod segments;
 mod sight;

@@ -1,9 +1,9 @@
 //! From voxels to objects: cut too finely, then put together what cannot stand alone.
 
+use super::assembly::Assembly;
 use super::background::Background;
 use super::graph::Graph;
 use super::links::Links;
-use super::pieces::Pieces;
 use super::surface::Surface;
 use super::{seams, upright, vessels};
 use crate::sets::DisjointSets;
@@ -28,7 +28,13 @@ pub(super) fn find(
     let surface = Surface::new(&graph, &links, background.sensor(), gap)?;
     let parts = seams::convex_parts(voxels, &surface, &links.contacts);
     let standing: Vec<_> = voxels.iter().map(|&voxel| background.standing(voxel)).collect();
-    let mut sets = Pieces::new(parts, &standing, &surface, background, gap).join(&links);
+    let mut assembly = Assembly::new(parts, &standing, &surface, background, gap);
+    assembly.join_linked(&links);
+    // In a street the gap is a person's width, and what stands behind a thing is another thing.
+    if background.is_indoors() {
+        assembly.join_hidden();
+    }
+    let mut sets = assembly.finish();
     vessels::join_halves(&members(&mut sets, &standing), &mut sets, gap);
     Ok(members(&mut sets, &standing)
         .into_iter()

@@ -4,17 +4,13 @@ use std::cmp::Reverse;
 
 use super::background::Background;
 use super::objects::Member;
+use super::scraps::{Suspect, Verdict};
 use super::survey::Survey;
 use super::{Dropped, Segment};
-use crate::principal::Principal;
 use crate::{Point, Thinned};
 
 /// A piece with fewer voxels has too little shape to tell what it is.
 const LEAST_VOXELS: f32 = 6.0;
-
-/// The least width of a scrap of wall, and the greatest deviation from its plane, in gaps.
-const SHEET_WIDTH: f32 = 3.0;
-const SHEET_DEPTH: f32 = 0.3;
 
 /// What pieces are judged against.
 pub(super) struct Sorter<'a> {
@@ -25,17 +21,6 @@ pub(super) struct Sorter<'a> {
     pub gap: f32,
     /// The area that a voxel covers, in voxels of the scan's own gap.
     pub voxel_area: f32,
-}
-
-/// What a piece turns out to be.
-#[derive(Clone, Copy, PartialEq)]
-enum Verdict {
-    Object,
-    Scrap,
-    Ground,
-    Wall,
-    Ceiling,
-    Small,
 }
 
 impl Sorter<'_> {
@@ -52,9 +37,7 @@ impl Sorter<'_> {
         for (members, indices) in objects.iter().zip(self.indices_of(objects, indices)) {
             let points: Vec<_> =
                 members.iter().map(|member| self.voxels.points[member.voxel as usize]).collect();
-            let small = self.survey.is_too_small(&indices)
-                || points.len() as f32 * self.voxel_area < LEAST_VOXELS;
-            match if small { Verdict::Small } else { self.judge(&points) } {
+            match self.verdict(&indices, &points) {
                 Verdict::Ground => dropped.ground += indices.len(),
                 Verdict::Wall => dropped.walls += indices.len(),
                 Verdict::Ceiling => dropped.ceiling += indices.len(),
@@ -83,45 +66,12 @@ impl Sorter<'_> {
         lists
     }
 
-    /// What clings to a surface that was removed goes with it. What may be building is a scrap.
-    fn judge(&self, points: &[Point]) -> Verdict {
-        let background = self.background;
-        let Some(shape) = Principal::of(points.iter().copied()) else { return Verdict::Object };
-        let margin = self.gap * background.sight.map_or(1.0, |sight| sight.blur(shape.mean).sqrt());
-        let near = |distance: &dyn Fn(Point) -> f32| {
-            10 * points.iter().filter(|&&point| distance(point) < margin).count()
-                >= 9 * points.len()
-        };
-        let headroom =
-            |point: Point| background.ceiling.map_or(f32::INFINITY, |ceiling| ceiling - point[2]);
-        let meets_ceiling = points.iter().any(|&point| headroom(point) < 2.0 * margin);
-        let leaves_view = || {
-            background.sight.is_some_and(|sight| points.iter().any(|&point| sight.is_at_top(point)))
-        };
-        let sheet = self.is_sheet(&shape, margin);
-        if near(&|point| background.height(point).unwrap_or(f32::INFINITY)) {
-            Verdict::Ground
-        } else if near(&headroom) {
-            Verdict::Ceiling
-        } else if near(&|point| background.wall_clearance(point).abs()) || (sheet && meets_ceiling)
+    fn verdict(&self, indices: &[u32], points: &[Point]) -> Verdict {
+        if self.survey.is_too_small(indices) || points.len() as f32 * self.voxel_area < LEAST_VOXELS
         {
-            Verdict::Wall
-        } else if meets_ceiling
-            || (sheet && leaves_view())
-            || near(&|point| background.wall_clearance(point))
-        {
-            Verdict::Scrap
-        } else {
-            Verdict::Object
+            return Verdict::Small;
         }
-    }
-
-    /// Whether a piece is flat, and wider than a post or a sign.
-    fn is_sheet(&self, shape: &Principal, margin: f32) -> bool {
-        let level =
-            |axis: usize| shape.variances[axis] as f32 * (1.0 - shape.axes[axis][2].powi(2));
-        let width = (12.0 * (level(0) + level(1))).sqrt();
-        let depth = shape.variances[2].max(0.0).sqrt() as f32;
-        width > SHEET_WIDTH * self.gap && depth < SHEET_DEPTH * margin + 0.02 * width
+        Suspect::new(points, self.background, self.gap)
+            .map_or(Verdict::Object, |suspect| suspect.verdict())
     }
 }

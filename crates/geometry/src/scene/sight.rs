@@ -34,6 +34,10 @@ impl Sight {
         (sensor[2] > LEAST_HEIGHT).then_some(Self { sensor, camera_range_squared, top })
     }
 
+    pub fn is_camera(&self) -> bool {
+        self.camera_range_squared.is_some()
+    }
+
     /// How many times noisier a point is than a typical one. A depth camera's noise grows with the
     /// square of the range; a lidar's hardly does.
     pub fn blur(&self, point: Point) -> f32 {

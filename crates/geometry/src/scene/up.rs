@@ -1,6 +1,6 @@
 //! Which plane is the ground: a large one, on which things stand.
 
-use super::planes::{PATCH, Sheets, share_between};
+use super::planes::{PATCH, Sheet, Sheets, share_between};
 use crate::vector::dot;
 use crate::{Error, Plane, Point, connected_segments};
 
@@ -8,6 +8,7 @@ use crate::{Error, Plane, Point, connected_segments};
 const GIVEN_TILT: f32 = 0.5;
 
 /// A sheet with this share of the largest one's area is part of the room, and no thing in it.
+/// So is a smaller one with nothing behind it.
 const STRUCTURE: f32 = 0.25;
 
 /// Patches this close belong to one thing, and a thing this close to a plane touches it.
@@ -26,18 +27,22 @@ pub(super) fn find_ground(
     usual: Point,
 ) -> Result<Option<Plane>, Error> {
     let largest = found.sheets.iter().map(|sheet| sheet.patches.len()).max().unwrap_or(0);
-    let minor =
-        found.sheets.iter().filter(|s| (s.patches.len() as f32) < STRUCTURE * largest as f32);
+    let patches: Vec<_> = found.patches().collect();
+    let bounds = |sheet: &Sheet| {
+        sheet.sides().iter().any(|&side| share_between(side, f32::MIN..-PATCH, &patches) < 0.01)
+    };
+    let minor = found.sheets.iter().filter(|sheet| {
+        (sheet.patches.len() as f32) < STRUCTURE * largest as f32 && !bounds(sheet)
+    });
     let clutter: Vec<_> =
         minor.flat_map(|sheet| &sheet.patches).chain(&found.loose).copied().collect();
     let things = connected_segments(&clutter, TOUCH)?;
     let sides = found.sheets.iter().flat_map(|sheet| sheet.sides().map(|plane| (plane, sheet)));
     let allowed =
         sides.filter(|(plane, _)| given.is_none_or(|up| dot(up, plane.normal) >= GIVEN_TILT));
-    let patches: Vec<_> = found.patches().collect();
     let scored = allowed.map(|(plane, sheet)| {
         let size = (sheet.patches.len() as f32).sqrt() * (0.1 + sheet.contrast).powi(2);
-        let low = share_between(plane, 0.0..LOW, &clutter) + 0.05;
+        let low = share_between(plane, 0.0..LOW, &clutter) + 0.15;
         let load = standing_share(plane, &things, &clutter) + low;
         let above = share_between(plane, -PATCH..f32::INFINITY, &patches);
         let habit = 1.0 + HABIT * dot(given.unwrap_or(usual), plane.normal).max(0.0);

@@ -29,11 +29,8 @@ pub(super) fn part(piece: Vec<Member>, gap: f32) -> Vec<Vec<Member>> {
     if piece.len() < 2 * LEAST {
         return vec![piece];
     }
-    let posted = || around_post(&piece, gap).filter(|_| 1.0 > 0.0).map(Vec::from);
-    side_by_side(&piece, gap, 0)
-        .filter(|_| 1.0 > 0.0)
-        .or_else(posted)
-        .unwrap_or_else(|| vec![piece])
+    let posted = || around_post(&piece, gap).map(Vec::from);
+    side_by_side(&piece, gap, 0).or_else(posted).unwrap_or_else(|| vec![piece])
 }
 
 fn points(piece: &[Member]) -> impl Iterator<Item = Point> + Clone {

@@ -1,12 +1,18 @@
 //! Which upright planes are walls, and not the side of a box or a bus.
 
-use super::planes::{PATCH, Sheet};
+use std::ops::Range;
+
+use super::planes::{PATCH, Sheet, share_between};
 use super::survey::quantile;
 use crate::vector::{cross, dot, unit};
 use crate::{Plane, Point};
 
 /// The sine of the most that a wall leans from the ground's normal.
 const LEAN: f32 = 0.2;
+
+/// The greatest share of the scene behind a wall, and behind one that closes the scene.
+const BOUNDING: f32 = 0.1;
+const CLOSING: f32 = 0.02;
 
 /// A wall is measured in stretches of this length.
 const STRETCH: f32 = 2.0 * PATCH;
@@ -16,7 +22,8 @@ pub(super) struct Wall {
     /// It faces the scene.
     plane: Plane,
     along: Point,
-    ends: [f32; 2],
+    /// `None` for a wall that closes the scene, and so is taken to go on.
+    ends: Option<Range<f32>>,
     tolerance: f32,
 }
 
@@ -33,13 +40,8 @@ impl Wall {
         if sheet.plane.normal[2].abs() > LEAN {
             return None;
         }
-        let share_beyond = |plane: Plane| {
-            let beyond = room
-                .patches
-                .iter()
-                .filter(|&&patch| plane.distance(patch) < -PATCH.max(2.0 * tolerance));
-            beyond.count() as f32 / room.patches.len() as f32
-        };
+        let share_beyond =
+            |plane| share_between(plane, f32::MIN..-PATCH.max(2.0 * tolerance), &room.patches);
         let seen = sheet
             .sides()
             .into_iter()
@@ -52,12 +54,16 @@ impl Wall {
         let scene_length = quantile(position(), 0.9)? - quantile(position(), 0.1)?;
         let length = stretches.len() as f32 * STRETCH;
         let top = quantile(stretches.iter().map(|stretch| stretch.top), 0.5)?;
-        let bounds = beyond < 0.1 && length >= 1.0_f32.max(0.5 * scene_length);
+        let bounds = beyond < BOUNDING && length >= 1.0_f32.max(0.5 * scene_length);
         let holds_ceiling = room.ceiling.is_some_and(|ceiling| top > 0.8 * ceiling);
-        let ends =
-            [stretches.first()?.start - 2.0 * STRETCH, stretches.last()?.start + 3.0 * STRETCH];
-        let ends = if beyond < 0.02 { [f32::MIN, f32::MAX] } else { ends };
+        let seen =
+            stretches.first()?.start - 2.0 * STRETCH..stretches.last()?.start + 3.0 * STRETCH;
+        let ends = (beyond >= CLOSING).then_some(seen);
         (bounds || holds_ceiling).then_some(Self { plane, along, ends, tolerance })
+    }
+
+    pub fn closes_scene(&self) -> bool {
+        self.ends.is_none()
     }
 
     /// Whether a point is part of the wall.
@@ -78,7 +84,7 @@ impl Wall {
 
     #[inline]
     fn spans(&self, point: Point) -> bool {
-        (self.ends[0]..=self.ends[1]).contains(&dot(point, self.along))
+        self.ends.as_ref().is_none_or(|ends| ends.contains(&dot(point, self.along)))
     }
 }
 
