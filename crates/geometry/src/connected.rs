@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 
-use crate::cells::{Cells, Key, key};
+use rayon::prelude::*;
+
+use crate::cells::{CHUNK, Cells, Key, key};
 use crate::extent::Extent;
 use crate::sets::DisjointSets;
 use crate::vector::distance_squared;
@@ -28,12 +30,15 @@ pub fn connected_segments(points: &[Point], gap: f32) -> Result<Vec<Vec<u32>>, E
 fn link_cells(cells: &Cells, sorted: &[Point], limit: f32) -> DisjointSets {
     let keys = cells.keys(sorted);
     let inside = |cell: usize| &sorted[cells.span(cell..cell + 1)];
-    let extents: Vec<_> =
-        (0..cells.len()).map(|cell| Extent::of(inside(cell).iter().copied())).collect();
-    let mut sets = DisjointSets::new(cells.len());
-    for (first, last) in later_rows() {
-        let mut start = 0;
-        for (cell, &here) in keys.iter().enumerate() {
+    let extents = (0..cells.len()).into_par_iter().with_min_len(CHUNK);
+    let extents: Vec<_> = extents.map(|cell| Extent::of(inside(cell).iter().copied())).collect();
+    let (mut sets, rows) = (DisjointSets::new(cells.len()), later_rows());
+    // A chunk stays in the cache while it meets every row.
+    let chunks = (0..keys.len()).step_by(CHUNK / 4);
+    for (chunk, &(first, last)) in chunks.flat_map(|chunk| rows.iter().map(move |row| (chunk, row)))
+    {
+        let mut start = keys.partition_point(|&key| key < keys[chunk] + first);
+        for (cell, &here) in keys.iter().enumerate().skip(chunk).take(CHUNK / 4) {
             start += keys[start..].iter().take_while(|&&key| key < here + first).count();
             for other in (start..keys.len()).take_while(|&other| keys[other] <= here + last) {
                 if sets.find(cell) != sets.find(other)

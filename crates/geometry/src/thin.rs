@@ -32,7 +32,9 @@ pub fn voxel_thin(points: &[Point], size: f32) -> Result<Thinned, Error> {
         }
         voxel_of
     };
-    Ok(Thinned { points: means(), voxel_of: voxel_of() })
+    let (points, voxel_of) =
+        if points.len() > CHUNK { rayon::join(means, voxel_of) } else { (means(), voxel_of()) };
+    Ok(Thinned { points, voxel_of })
 }
 
 fn mean(points: &[Point], members: &[u32]) -> Point {
