@@ -22,7 +22,14 @@ def build() -> None:
     headers = sorted(Path("/usr/include").glob("pcl-*"))
     if not headers:
         raise FileNotFoundError("PCL is not installed: apt-get install g++ libpcl-dev")
-    flags = ["-O3", "-DNDEBUG", "-fopenmp", "-std=c++17", f"-I{headers[-1]}", "-I/usr/include/eigen3"]
+    flags = [
+        "-O3",
+        "-DNDEBUG",
+        "-fopenmp",
+        "-std=c++17",
+        f"-I{headers[-1]}",
+        "-I/usr/include/eigen3",
+    ]
     links = [f"-lpcl_{library}" for library in LIBRARIES]
     subprocess.run(["g++", *flags, SOURCE, "-o", PROGRAM, *links], check=True)
 

@@ -15,6 +15,8 @@ def thin(points: ArrayLike, size: float) -> tuple[float, int]:
 def normals(points: ArrayLike, count: int, stride: int) -> tuple[float, NDArray[np.float64]]:
     cloud = small_gicp.PointCloud(np.asarray(points))
     seconds, _ = timed(
-        lambda: small_gicp.estimate_normals(cloud, small_gicp.KdTree(cloud, THREADS), count, THREADS)
+        lambda: small_gicp.estimate_normals(
+            cloud, small_gicp.KdTree(cloud, THREADS), count, THREADS
+        )
     )
     return seconds, cloud.normals()[::stride, :3].ravel()
