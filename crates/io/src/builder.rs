@@ -11,6 +11,9 @@ use crate::source::{BLOCK_BYTES, Source};
 /// The name of bytes that mean nothing.
 pub(crate) const PADDING: &str = "_";
 
+/// From here on, `f32` has steps of 0.008 or more.
+const COARSE: f64 = 65_536.0;
+
 const CHANNEL_NAMES: [[&str; 3]; 3] =
     [["red", "green", "blue"], ["r", "g", "b"], ["diffuse_red", "diffuse_green", "diffuse_blue"]];
 
@@ -193,16 +196,25 @@ impl Builder {
     /// Appends a point for each row of `values`, which holds the numbers in `columns`.
     pub fn push_rows(&mut self, values: &[f64], columns: &[usize]) -> Result<(), Fault> {
         let first = self.len;
+        let column = |at: usize| {
+            let position = columns.partition_point(|&column| column < at);
+            values.chunks_exact(columns.len()).map(move |row| row[position])
+        };
+        // Text that is declared `f32` may still spell out map coordinates in full.
+        let loses = |value: f64| value.abs() >= COARSE && f64::from(value as f32) != value;
+        if self.singles.is_some() && self.picks[..3].iter().any(|pick| column(pick.at).any(loses)) {
+            let singles = self.singles.take().into_iter().flatten();
+            self.doubles = Some(singles.map(|point| point.map(f64::from)).collect());
+        }
         self.grow_to(first + values.len() / columns.len())?;
         for index in 0..self.picks.len() {
             let Pick { role, scalar, at } = self.picks[index];
-            let position = columns.partition_point(|&column| column < at);
-            let column = values.chunks_exact(columns.len()).map(|row| row[position]);
+
             let slot = Slot { builder: self, role, first };
             if role == Role::PackedColor && scalar.is_float() {
-                slot.accept(column.map(|value| f64::from((value as f32).to_bits())));
+                slot.accept(column(at).map(|value| f64::from((value as f32).to_bits())));
             } else {
-                slot.accept(column);
+                slot.accept(column(at));
             }
         }
         Ok(())

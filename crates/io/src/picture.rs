@@ -103,9 +103,12 @@ impl Picture {
     }
 }
 
-/// Whether a file begins as a PNG of 16-bit grey does.
-pub(crate) fn is_depth_image(start: &[u8]) -> bool {
-    start.starts_with(b"\x89PNG") && start.get(24..26) == Some(&[16, 0])
+/// Whether a file begins as a PNG of 16-bit grey does, or is too damaged to tell.
+pub(crate) fn may_be_depth(start: &[u8]) -> bool {
+    match image::guess_format(start) {
+        Ok(ImageFormat::Png) => start.get(24..26).is_none_or(|pixel| pixel == [16, 0]),
+        other => other.is_err(),
+    }
 }
 
 /// Whether the end marker follows the first scan. The decoder would paint what is missing grey.

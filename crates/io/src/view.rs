@@ -79,11 +79,11 @@ fn read_corner(source: Source) -> Result<[f64; 2], Fault> {
     }
 }
 
-/// Whether an image only serves another as its depth or mask.
+/// Whether a file only serves an image as its depth, mask or corner.
 pub(crate) fn is_companion(path: &Path) -> bool {
     let name = Name::of(path);
     match name.part {
-        Part::Color => false,
+        Part::Color => path.to_string_lossy().to_ascii_lowercase().ends_with("_loc.txt"),
         Part::Mask if name.cropped => true,
         Part::Mask | Part::Depth => name.find(Part::Color).is_some(),
     }

@@ -9,9 +9,6 @@ use crate::error::{Fault, quote, refuse};
 use crate::source::BLOCK_BYTES;
 use crate::{Error, write_atomically};
 
-/// In the header of every cloud that is written.
-pub(crate) const SIGNATURE: &str = "written by objdisc";
-
 /// Below this, `f32` rounds a coordinate by 0.00003 at most. PCL's point types hold only `f32`, so
 /// `f64` is written only where it matters.
 const LARGE_COORDINATE: f64 = 1024.0;

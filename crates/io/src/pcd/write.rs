@@ -6,7 +6,7 @@ use std::path::Path;
 use objdisc_geometry::{Cloud, Grid, Viewpoint};
 
 use crate::Error;
-use crate::write::{Records, SIGNATURE, write_cloud};
+use crate::write::{Records, write_cloud};
 
 /// Writes a binary PCD file, whole or not at all, with every point in order.
 ///
@@ -31,7 +31,7 @@ fn write_header(records: &Records, file: &mut dyn Write) -> io::Result<()> {
     let labels = labels.iter().map(|&(name, _)| [name, "4", "I", "1"]);
     let fields: Vec<_> = coordinates.into_iter().chain(color).chain(labels).collect();
 
-    writeln!(file, "# .PCD v0.7 - Point Cloud Data file format, {SIGNATURE}\nVERSION 0.7")?;
+    writeln!(file, "# .PCD v0.7 - Point Cloud Data file format\nVERSION 0.7")?;
     for (index, key) in ["FIELDS", "SIZE", "TYPE", "COUNT"].into_iter().enumerate() {
         let values: Vec<_> = fields.iter().map(|field| field[index]).collect();
         writeln!(file, "{key} {}", values.join(" "))?;

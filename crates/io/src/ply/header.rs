@@ -117,7 +117,7 @@ fn parse_property(words: &[&str]) -> Result<Property, Fault> {
 fn parse_scalar(name: &str) -> Result<Scalar, Fault> {
     Ok(match name {
         "char" | "int8" => Scalar::I8,
-        "uchar" | "uint8" => Scalar::U8,
+        "uchar" | "uint8" | "bool" => Scalar::U8,
         "short" | "int16" => Scalar::I16,
         "ushort" | "uint16" => Scalar::U16,
         "int" | "int32" => Scalar::I32,

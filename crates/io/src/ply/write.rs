@@ -7,7 +7,7 @@ use objdisc_geometry::{Cloud, Grid};
 
 use super::camera::{POSE_NAMES, pose_values};
 use crate::Error;
-use crate::write::{Records, SIGNATURE, write_cloud};
+use crate::write::{Records, write_cloud};
 
 /// Writes a binary PLY file, whole or not at all, with every point in order.
 ///
@@ -35,7 +35,7 @@ pub fn write_ply(
 fn write_header(records: &Records, file: &mut dyn Write) -> io::Result<()> {
     let Records { cloud, labels, doubles } = *records;
     let real = if doubles { "double" } else { "float" };
-    writeln!(file, "ply\nformat binary_little_endian 1.0\ncomment {SIGNATURE}")?;
+    writeln!(file, "ply\nformat binary_little_endian 1.0")?;
     if let Some(Grid { width, height }) = cloud.grid() {
         writeln!(file, "obj_info num_cols {width}\nobj_info num_rows {height}")?;
     }

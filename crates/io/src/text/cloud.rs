@@ -1,12 +1,13 @@
 //! A text table as a cloud: which columns are the coordinates, and which the colour.
 
-use super::dialect::{SPACES, comment};
-use super::layout::{Content, Layout};
+use super::dialect::SPACES;
+use super::guess::Content;
+use super::layout::Layout;
 use super::names;
 use super::sample::Sample;
 use crate::CloudFile;
 use crate::builder::{Builder, Field, PADDING};
-use crate::error::{Fault, Place, quote, refuse};
+use crate::error::{Fault, quote, refuse};
 use crate::scalar::Scalar;
 use crate::source::Source;
 
@@ -18,7 +19,11 @@ pub(crate) fn read_cloud(
     keep: &[String],
 ) -> Result<CloudFile, Fault> {
     let mut source = source.into_text();
-    let layout = Layout::of(Sample::peek(&mut source)?)?;
+    let mut layout = Layout::of(Sample::peek(&mut source)?)?;
+    // In a table this would be a row, but here it is the count of an empty scan.
+    if matches!(&layout.rows[..], [only] if only.text.trim_ascii() == b"0") {
+        layout.rows.clear();
+    }
     let named = named_columns(&layout)?;
     let guessed = named.is_none() && extension != "xyzrgb";
     let names = named.map_or_else(|| unnamed_columns(&layout, extension), Ok)?;
@@ -49,16 +54,17 @@ pub(crate) fn read_cloud(
 /// Whether a text file is meant as a cloud, even a damaged one, rather than as notes or labels.
 pub(crate) fn holds_points(source: Source) -> Result<bool, Fault> {
     let layout = Layout::of(Sample::peek(&mut source.into_text())?)?;
-    let lists_files = |(_, names): (Place, Vec<String>)| names[0].eq_ignore_ascii_case("file");
-    if layout.header().filter(|(_, names)| !names.is_empty()).is_some_and(lists_files) {
+    let header = layout.header().map(|(_, names)| names).unwrap_or_default();
+    let numeric = layout.numeric();
+    if numeric.len() < 3 || header.first().is_some_and(|name| names::is_file(name)) {
         return Ok(false);
     }
     let mut filled = layout.columns.iter().filter(|&&content| content != Content::Nothing);
-    let begins_with_numbers = (0..3).all(|_| filled.next() == Some(&Content::Numbers));
-    let has_rows = !layout.rows.is_empty();
-    let lacks_axis = layout.header().is_some() && layout.numeric().len() < 3;
-    Ok(begins_with_numbers
-        || (has_rows && !lacks_axis && matches!(named_columns(&layout), Ok(Some(_)))))
+    // A point may also have a name before it and a note after it.
+    let has_name = numeric.len() == 3 && filled.clone().count() <= 5;
+    let shaped = has_name || (0..3).all(|_| filled.next() == Some(&Content::Numbers));
+    let is_label = |&at: &usize| header.get(at).is_some_and(|name| names::is_label(name));
+    Ok(named_columns(&layout)?.is_some() || (shaped && !numeric[..3].iter().any(is_label)))
 }
 
 /// The columns' names, from the nearest line above the rows that names all three axes.
@@ -69,22 +75,17 @@ fn named_columns(layout: &Layout) -> Result<Option<Vec<String>>, Fault> {
         let Some((axes, mut names)) = readings.next() else { continue };
         if !layout.rows.is_empty() && !layout.fits(&names) {
             let is_sentence = names.len() > layout.columns.len();
-            if is_sentence || comment(&line.text).is_some() {
+            if is_sentence || !layout.is_text(line) {
                 continue;
             }
-            refuse!(
-                at line.place(),
-                "the header names {} columns, but the rows have {}: name every column, and put \
-                 semicolons between numbers with decimal commas",
-                names.len(),
-                layout.columns.len()
-            );
+            return layout.too_few_names(line, names.len());
         }
+        layout.check_empty(Some(line.place()))?;
         for name in &mut names {
             match names::channel(name) {
-                Some(channel) if name.len() > 1 => *name = channel.into(),
-                _ if name.is_empty() => *name = PADDING.into(),
-                _ => {}
+                Some(channel) => *name = channel.into(),
+                None if name.is_empty() => *name = PADDING.into(),
+                None => {}
             }
         }
         for (columns, axis) in axes.iter().zip(AXES) {
@@ -100,33 +101,30 @@ fn named_columns(layout: &Layout) -> Result<Option<Vec<String>>, Fault> {
 
 /// With no names to go by, the coordinates come first.
 fn unnamed_columns(layout: &Layout, extension: &str) -> Result<Vec<String>, Fault> {
-    let Some(first) = layout.rows.first() else {
-        return match layout.above.iter().find(|line| layout.is_text(line)) {
-            Some(line) => refuse!(at line.place(), "{} is no row of numbers", quote(&line.text)),
-            None => Ok(AXES.map(String::from).to_vec()),
-        };
-    };
-    let numeric = layout.numeric();
+    layout.check_empty(None)?;
+    let Some(first) = layout.rows.first() else { return Ok(AXES.map(String::from).to_vec()) };
+    let mut numeric = layout.numeric();
+    match layout.header() {
+        // Between spaces it may as well be a title that has as many words as there are columns.
+        Some((_, header))
+            if layout.dialect.delimiter == SPACES && !names::is_leading(&header[0]) => {}
+        Some((place, header)) if numeric.len() >= 3 => {
+            numeric.retain(|&at| at > 0 || !header[0].is_empty());
+            let some_axis = names::axes(&header).iter().any(|axis| !axis.is_empty());
+            let is_other =
+                |&at: &usize| names::is_leading(&header[at]) || names::is_label(&header[at]);
+            if some_axis || numeric.len() != 3 || numeric.iter().any(is_other) {
+                refuse!(
+                    at place,
+                    "it is not clear which of {} are the coordinates: name them x, y and z",
+                    quote(header.join(", "))
+                );
+            }
+        }
+        _ => layout.check_title()?,
+    }
     if numeric.len() < 3 {
         refuse!(at first.place(), "{} has fewer than the 3 numbers of a point", quote(&first.text));
-    }
-    if let Some((place, header)) = layout.header() {
-        // Between spaces it may as well be a title that has as many words as there are columns.
-        let is_title = layout.dialect.delimiter == SPACES && !names::is_leading(&header[0]);
-        let some_axis = names::axes(&header).iter().any(|axis| !axis.is_empty());
-        let is_index = |&at: &usize| header[at].is_empty();
-        if (some_axis && !is_title)
-            || (numeric.iter().filter(|at| !is_index(at)).count() != 3 && !is_title)
-        {
-            refuse!(
-                at place,
-                "it is not clear which of {} are the coordinates: name them x, y and z",
-                quote(header.join(", "))
-            );
-        }
-        if numeric.len() == 4 && is_index(&numeric[0]) {
-            return Ok(name_columns(layout, &numeric[1..], None));
-        }
     }
     let colors = match extension {
         "xyzn" => None,
@@ -170,6 +168,7 @@ fn packing(layout: &Layout, column: usize) -> Scalar {
     } else if layout.columns.get(column) == Some(&Content::Numbers) {
         Scalar::F32
     } else {
+        // Too wide for a packed colour, so it is left alone.
         Scalar::F64
     }
 }

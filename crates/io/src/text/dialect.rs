@@ -41,11 +41,13 @@ impl Dialect {
     }
 }
 
+/// What follows `#` in a spreadsheet's cell whose formula failed, which begins a row and no comment.
+const FAILURES: [&str; 8] = ["N/A", "NV", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
+
 /// The text of a line that is a comment.
 pub(super) fn comment(line: &[u8]) -> Option<&[u8]> {
     match line.trim_ascii_start() {
-        // A spreadsheet's marks for failed formulas are values.
-        [b'#', b'N', b'/', b'A', ..] | [b'#', b'V', b'A', b'L', b'U', b'E', b'!', ..] => None,
+        [b'#', text @ ..] if FAILURES.iter().any(|mark| text.starts_with(mark.as_bytes())) => None,
         [b'#' | b'%', text @ ..] | [b'/', b'/', text @ ..] => Some(text),
         _ => None,
     }

@@ -2,19 +2,11 @@
 
 use super::Rows;
 use super::dialect::{DELIMITERS, Dialect, SPACES, comment, to_text};
-use super::number::{Decimal, lone_mark};
+use super::guess::{Content, contents, decimal_mark, first_row, lone_count};
 use super::sample::{Line, Sample};
 use crate::MAX_COLUMNS;
 use crate::error::{Fault, Place, quote, refuse};
 use crate::source::Source;
-
-/// What a column holds in most rows.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Content {
-    Numbers,
-    Words,
-    Nothing,
-}
 
 pub(super) struct Layout {
     pub dialect: Dialect,
@@ -38,13 +30,13 @@ impl Layout {
             let place = sample.body()[0].place();
             refuse!(at place, "there are more than the {MAX_COLUMNS} columns that are accepted");
         }
-        let columns = contents(sample.body(), dialect, width);
-
-        let Sample { lines: mut above, comments } = sample;
-        let first = above.iter().position(|line| is_row(line, dialect, &columns));
-        let first =
-            first.map(|at| at + usize::from(at == 0 && numbers_its_columns(&above, dialect)));
-        let rows = above.split_off(first.unwrap_or(above.len()));
+        let Sample { lines: mut above, comments, complete } = sample;
+        let body = contents(&above[above.len() / 2..], dialect, width);
+        let rows = above.split_off(first_row(&above, dialect, &body));
+        if rows.is_empty() && !complete {
+            refuse!(at above[0].place(), "{} is no row of numbers", quote(&above[0].text));
+        }
+        let columns = if rows.is_empty() { body } else { contents(&rows, dialect, width) };
         let count = above.iter().rev().find_map(|line| lone_count(&line.text, dialect));
         let start = rows.first().map_or(u64::MAX, |row| row.index);
         above.extend(comments.into_iter().filter(|line| line.index < start));
@@ -92,6 +84,39 @@ impl Layout {
         })
     }
 
+    /// Refuses a line that is more likely a header with too few names than a title.
+    pub fn check_title(&self) -> Result<(), Fault> {
+        let Some(line) = self.above.iter().find(|line| self.is_text(line)) else { return Ok(()) };
+        let (names, columns) = (line.cells(self.dialect).len(), self.columns.len());
+        let row_names = names + 1 == columns && line.text.starts_with(b"\"");
+        let split_decimals = self.dialect.delimiter == b','
+            && (names + 1..=names * 2).contains(&columns)
+            && !self.rows.iter().any(|row| row.text.contains(&b'.'));
+        if names > 1 && (row_names || split_decimals) {
+            return self.too_few_names(line, names);
+        }
+        Ok(())
+    }
+
+    pub fn too_few_names<T>(&self, header: &Line, names: usize) -> Result<T, Fault> {
+        refuse!(
+            at header.place(),
+            "the header names {names} columns, but the rows have {}: name every column, and put \
+             semicolons between numbers with decimal commas. If it is a title, begin it with #",
+            self.columns.len()
+        )
+    }
+
+    /// Refuses a text without rows in which anything follows the header.
+    pub fn check_empty(&self, header: Option<Place>) -> Result<(), Fault> {
+        match self.above.iter().find(|line| self.is_text(line)) {
+            Some(line) if self.rows.is_empty() && Some(line.place()) != header => {
+                refuse!(at line.place(), "{} is no row of numbers", quote(&line.text))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Parses the `wanted` columns of every row, which has at most `named` cells if that is more
     /// than the first rows have.
     pub fn read(
@@ -122,93 +147,4 @@ impl Layout {
         }
         Ok(())
     }
-}
-
-/// The number on a line that holds nothing else.
-pub(super) fn lone_count(line: &[u8], dialect: Dialect) -> Option<u64> {
-    let mut cells = dialect.cells(line).filter(|cell| !cell.is_empty());
-    let count = std::str::from_utf8(cells.next()?).ok()?.parse().ok()?;
-    cells.next().is_none().then_some(count)
-}
-
-fn contents(body: &[Line], dialect: Dialect, width: usize) -> Vec<Content> {
-    let mut tallies = vec![(0, 0); width];
-    for line in body {
-        for (cell, (numbers, words)) in line.cells(dialect).into_iter().zip(&mut tallies) {
-            if dialect.number(cell).is_some() {
-                *numbers += 1;
-            } else if !super::number::is_missing(cell) {
-                *words += 1;
-            }
-        }
-    }
-    let content = |tally| match tally {
-        (0, 0) => Content::Nothing,
-        (numbers, words) if numbers >= words => Content::Numbers,
-        _ => Content::Words,
-    };
-    tallies.into_iter().map(content).collect()
-}
-
-/// A damaged first row must count as a row too, so that it is reported and not taken for a title.
-fn is_row(line: &Line, dialect: Dialect, columns: &[Content]) -> bool {
-    let cells = line.cells(dialect);
-    let is_number = |cell: &[u8]| dialect.number(cell).is_some();
-    let expected = columns.iter().filter(|&&content| content == Content::Numbers).count();
-    if expected > 1 && lone_count(&line.text, dialect).is_some() {
-        return false;
-    }
-    let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-    let numbers = cells.iter().filter(|cell| is_number(cell)).count();
-    let in_place =
-        |(cell, content): &(&&[u8], &Content)| **content == Content::Numbers && is_number(cell);
-    let matching = cells.iter().zip(columns).filter(in_place).count();
-    let begins_with_number = cells.iter().zip(columns).next().is_some_and(|first| in_place(&first));
-    numbers == filled
-        || (cells.len() >= columns.len() && matching > 0 && matching * 2 >= expected)
-        || (begins_with_number && numbers * 2 > filled)
-}
-
-/// Whether the first line is `0,1,2` above rows of decimals, which is how pandas names columns.
-fn numbers_its_columns(lines: &[Line], dialect: Dialect) -> bool {
-    let [first, rest @ ..] = lines else { return false };
-    let names = first.cells(dialect);
-    let indexed = usize::from(names.first().is_some_and(|name| name.is_empty()));
-    let counts_up =
-        names[indexed..].iter().zip(0..).all(|(name, n)| *name == format!("{n}").as_bytes());
-    let has_decimals = |row: &Line| {
-        let is_decimal = |cell: &&[u8]| cell.iter().any(|byte| b".,e".contains(byte));
-        row.cells(dialect).iter().all(is_decimal)
-    };
-    names.len() > 1
-        && counts_up
-        && !rest.is_empty()
-        && (indexed == 1 || rest.iter().all(has_decimals))
-}
-
-fn decimal_mark(rows: &[Line], dialect: Dialect) -> Result<Decimal, Fault> {
-    let (mut points, mut commas, mut doubtful) = (0, 0, None);
-    for row in rows {
-        for cell in row.cells(dialect).into_iter().filter(|cell| dialect.number(cell).is_some()) {
-            match lone_mark(cell) {
-                Some((Decimal::Comma, true)) => doubtful = doubtful.or(Some((row.place(), cell))),
-                Some((Decimal::Comma, false)) => commas += 1,
-                Some(_) => points += 1,
-                None => {}
-            }
-        }
-    }
-    Ok(match doubtful {
-        _ if commas > points => Decimal::Comma,
-        _ if points > 0 => Decimal::Point,
-        Some(_) if dialect.delimiter == b';' => Decimal::Comma,
-        Some((place, cell)) => refuse!(
-            at place,
-            "the comma in {} may mark decimals or thousands: use decimal points, or put \
-             semicolons between numbers with decimal commas",
-            quote(cell)
-        ),
-        None if dialect.delimiter == b';' => Decimal::Either,
-        None => Decimal::Point,
-    })
 }

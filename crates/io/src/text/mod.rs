@@ -5,6 +5,7 @@
 
 mod cloud;
 mod dialect;
+mod guess;
 mod layout;
 mod names;
 mod number;

@@ -26,7 +26,7 @@ const FILLERS: [&str; 14] = [
 ];
 
 /// Columns that often come before the coordinates.
-const LEADING: [&str; 7] = ["", "id", "index", "no", "t", "time", "timestamp"];
+const LEADING: [&str; 6] = ["id", "index", "no", "t", "time", "timestamp"];
 
 /// A name in lower case, without its unit, its punctuation and its filler words.
 fn essence(name: &str) -> String {
@@ -61,4 +61,14 @@ pub(super) fn channel(name: &str) -> Option<&'static str> {
 /// Whether a column with this name is surely no coordinate.
 pub(super) fn is_leading(name: &str) -> bool {
     LEADING.contains(&essence(name).as_str())
+}
+
+/// Whether a column with this name makes its table a list of labels.
+pub(super) fn is_label(name: &str) -> bool {
+    ["label", "class", "category", "cluster"].contains(&essence(name).as_str())
+}
+
+/// Whether a table that begins with this column has a row for each file, as results and labels do.
+pub(super) fn is_file(name: &str) -> bool {
+    ["file", "filename", "path"].contains(&essence(name).as_str())
 }

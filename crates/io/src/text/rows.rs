@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use super::Dialect;
-use super::layout::lone_count;
+use super::guess::lone_count;
 use super::number::{self, Decimal};
 use crate::error::{Fault, Place, quote, refuse};
 use crate::source::{BLOCK_BYTES, Lines, Source};

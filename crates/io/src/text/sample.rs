@@ -38,6 +38,8 @@ pub(super) struct Sample {
     pub lines: Vec<Line>,
     /// The last comments above them, one of which may be the header.
     pub comments: Vec<Line>,
+    /// Whether there are no other lines.
+    pub complete: bool,
 }
 
 impl Sample {
@@ -48,7 +50,7 @@ impl Sample {
             let ended = source.peek(bytes)?.len() < bytes;
             let sample = Self::of(source.peek_lines(bytes)?)?;
             if ended || sample.lines.len() == LINES {
-                return Ok(sample);
+                return Ok(Self { complete: sample.lines.len() < LINES, ..sample });
             }
             if bytes >= MAX_LINE_BYTES {
                 if sample.lines.is_empty() {

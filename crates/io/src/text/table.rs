@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::layout::{Content, Layout};
+use super::guess::Content;
+use super::layout::Layout;
 use super::sample::Sample;
-use crate::error::{Fault, quote, refuse};
+use crate::error::{Fault, refuse};
 use crate::source::{Source, parse_file};
 use crate::{Error, MAX_POINTS};
 
@@ -29,7 +30,7 @@ impl Table {
 /// Reads a table of numbers, in any of the forms that a text cloud may have.
 ///
 /// A word, an empty cell or a NaN among the numbers is an error that names its line. Empty columns
-/// are left out, and so is a first column that a header leaves unnamed: the index of pandas and R.
+/// without a name are left out, and so is an unnamed first column: the index of pandas and R.
 pub fn read_table(path: impl AsRef<Path>) -> Result<Table, Error> {
     parse_file(path.as_ref(), parse)
 }
@@ -38,17 +39,26 @@ fn parse(source: Source) -> Result<Table, Fault> {
     let mut source = source.into_text();
     let layout = Layout::of(Sample::peek(&mut source)?)?;
     let header = layout.header().map(|(_, names)| names);
-    if layout.rows.is_empty() {
-        let mut texts = layout.above.iter().filter(|line| layout.is_text(line));
-        if let (Some(line), Some(_)) = (texts.next(), texts.next()) {
-            refuse!(at line.place(), "{} is no row of numbers", quote(&line.text));
-        }
+    let first_text = layout.above.iter().rfind(|line| layout.is_text(line));
+    layout.check_empty(first_text.map(|line| line.place()))?;
+    if header.is_none() {
+        layout.check_title()?;
     }
-    let is_wanted = |&at: &usize| match &header {
-        Some(names) if at == 0 && names[0].is_empty() => false,
-        _ => !layout.rows.is_empty() && layout.columns[at] != Content::Nothing,
+    let is_wanted = |&at: &usize| match header.as_ref().map(|names| names[at].is_empty()) {
+        _ if layout.rows.is_empty() => false,
+        Some(true) if at == 0 => false,
+        Some(false) => true,
+        _ => layout.columns[at] != Content::Nothing,
     };
     let wanted: Vec<_> = (0..layout.columns.len()).filter(is_wanted).collect();
+
+    if let Some(&words) = wanted.iter().find(|&&at| layout.columns[at] == Content::Words) {
+        refuse!(
+            at layout.rows[0].place(),
+            "column {} holds words, but every column must hold numbers: remove it",
+            words + 1
+        );
+    }
 
     let mut values = Vec::new();
     layout.read(&mut source, &wanted, 0, true, |rows| {
