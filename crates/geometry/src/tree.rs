@@ -2,12 +2,17 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch, i32x16, prelude::*};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use crate::cells::CHUNK;
 use crate::extent::Extent;
 use crate::lanes::{Block, LANES};
 use crate::{Error, Point, is_finite};
+
+/// Up to this many points, comparing all pairs is faster than selecting the median.
+const RANKED: usize = 128;
 
 /// The finite points of a cloud in full leaves, under a binary tree that needs no pointers.
 #[derive(Clone, Debug)]
@@ -94,14 +99,47 @@ fn arrange(entries: &mut [(Point, u32)]) {
         return;
     }
     let middle = entries.len().next_power_of_two() / 2;
-    let sample = entries.iter().step_by(entries.len().div_ceil(32));
-    let axis = Extent::of(sample.map(|entry| entry.0)).widest_axis();
-    entries.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let sample = (0..LANES).map(|at| entries[at * entries.len() / LANES].0);
+    let extent = Extent::of(sample);
+    let axis = extent.widest_axis();
+    if entries.len() <= RANKED {
+        dispatch!(Level::new(), simd => sort_by_rank(simd, entries, axis, extent.low[axis]));
+    } else {
+        entries.select_nth_unstable_by_key(middle, |entry| ordered(entry.0[axis]));
+    }
     let (lower, upper) = entries.split_at_mut(middle);
     if middle >= CHUNK / 8 {
         rayon::join(|| arrange(lower), || arrange(upper));
     } else {
         arrange(lower);
         arrange(upper);
+    }
+}
+
+/// An integer that orders as the number does.
+#[inline(always)]
+fn ordered(value: f32) -> i32 {
+    let bits = value.to_bits() as i32;
+    bits ^ (bits >> 31 & i32::MAX)
+}
+
+/// Sorts a few entries along an axis with no branch, by counting those that come before each.
+#[simd]
+fn sort_by_rank<S: Simd>(simd: S, entries: &mut [(Point, u32)], axis: usize, from: f32) {
+    let (mut keys, mut unsorted) = ([0; RANKED], [([0.0; 3], 0); RANKED]);
+    for (at, entry) in entries.iter().enumerate() {
+        // The place breaks ties, in bits that matter little once `from` is taken off.
+        (keys[at], unsorted[at]) =
+            (ordered(entry.0[axis] - from) & -(RANKED as i32) | at as i32, *entry);
+    }
+    let count = entries.len();
+    for (own, unsorted) in keys.chunks_exact(LANES).zip(unsorted[..count].chunks(LANES)) {
+        let (own, mut ranks) = (i32x16::from_slice(simd, own), i32x16::splat(simd, 0));
+        for &other in &keys[..count] {
+            ranks = own.simd_gt(other).select(ranks + 1, ranks);
+        }
+        for (&entry, rank) in unsorted.iter().zip(ranks.to_array()) {
+            entries[rank as usize] = entry;
+        }
     }
 }

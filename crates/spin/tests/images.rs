@@ -67,7 +67,7 @@ fn images_of_any_raster_agree_with_the_oracle() {
     let rasters = [Raster::THREE_BY_THREE, Raster::of_width(8), odd[0], odd[1]];
     let kinds =
         [(Kind::Standard, 0.0), (Kind::Standard, 0.5), (Kind::Angular, 0.0), (Kind::Both, 0.3)];
-    for (count, support) in [(5, 3.0), (100, 0.9), (1500, 0.4), (1500, 2.0)] {
+    for (count, support) in [(5, 3.0), (100, 0.9), (1500, 2.0), (5000, 0.3)] {
         let cloud = cloud(count, count as u64);
         for (raster, (kind, support_cosine)) in
             rasters.into_iter().flat_map(|r| kinds.map(|k| (r, k)))
@@ -93,6 +93,8 @@ fn standard_images_need_no_normals_and_take_any_center() {
     let params = ImageParams { support: 1.0, kind: Kind::Standard, ..ImageParams::default() };
     let images = spin_images_at(&cloud.0, None, &[center], &params).unwrap();
     assert_abs_diff_eq!(images.values(), &oracle(&cloud, center, &params).0[..], epsilon = 1e-6);
+    let stretched = Center { axis: [0.0, 0.0, 7.0], ..center };
+    assert_eq!(spin_images_at(&cloud.0, None, &[stretched], &params), Ok(images));
     let angular = spin_images_at(&cloud.0, None, &[center], &ImageParams::default());
     assert_eq!(angular, Err(Error::NoNormals));
 }

@@ -1,12 +1,15 @@
 //! Finds the neighbours of all the points of a leaf at once, one point to a lane.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
 use super::Neighborhood;
 use super::moments::Moments;
 use crate::lanes::{LANES, Lanes, length_squared, offsets};
 use crate::tree::{Node, Tree};
+
+/// Candidates that share one pass over the least distances.
+const TOGETHER: usize = 4;
 
 /// Scratch memory that serves one leaf after another.
 #[derive(Default)]
@@ -85,18 +88,37 @@ impl Gatherer {
                 self.pending.extend(node.children());
                 continue;
             }
+            // Every point is written and only a useful one kept, as a branch would be mispredicted.
+            let (mut useful, mut kept) = ([[f32::INFINITY; LANES]; LANES + TOGETHER], 0);
+            let known = self.candidates.len();
+            self.candidates.resize(known + LANES, [0.0; 3]);
             for lane in 0..LANES {
                 let point = tree.leaves[node.index].point(lane);
-                let mut distances = length_squared(offsets(queries, point));
-                if distances.simd_lt(limit).any_true() {
-                    self.candidates.push(point);
-                    for rank in &mut self.least {
-                        let held = f32x16::simd_from(simd, *rank);
-                        *rank = held.min(distances).into();
-                        distances = held.max(distances);
-                    }
-                }
+                let distances = length_squared(offsets(queries, point));
+                (useful[kept], self.candidates[known + kept]) = (distances.into(), point);
+                kept += usize::from(distances.simd_lt(limit).any_true());
             }
+            self.candidates.truncate(known + kept);
+            useful[kept] = [f32::INFINITY; LANES];
+            for distances in &useful.as_chunks::<TOGETHER>().0[..kept.div_ceil(TOGETHER)] {
+                self.insert(simd, distances);
+            }
+        }
+    }
+
+    /// Sorts distances into each lane's least. They order as their bits do, which compare faster.
+    #[inline(always)]
+    fn insert<S: Simd>(&mut self, simd: S, distances: &[[f32; LANES]; TOGETHER]) {
+        let mut sinking = [u32x16::splat(simd, 0); TOGETHER];
+        for (bits, &distances) in sinking.iter_mut().zip(distances) {
+            *bits = f32x16::simd_from(simd, distances).to_bits();
+        }
+        for rank in &mut self.least {
+            let mut held = f32x16::simd_from(simd, *rank).to_bits();
+            for bits in &mut sinking {
+                (held, *bits) = (held.min(*bits), held.max(*bits));
+            }
+            *rank = f32x16::from_bits(held).into();
         }
     }
 

@@ -6,8 +6,8 @@ use objdisc_geometry::is_finite;
 use objdisc_geometry::vector::{dot, unit};
 
 use super::fine::FineTally;
-use super::spheres::Frontier;
-use super::voters::Voters;
+use super::spheres::{Frontier, GROUP};
+use super::voters::{Sight, Voters};
 use super::votes::Totals;
 use super::{Center, ImageParams, Kind, Raster, coarse};
 
@@ -51,20 +51,40 @@ impl Canvas {
         counts: &mut [u32],
     ) {
         let Self { kind, width, frontier, tally, totals } = self;
-        for ((&center, image), count) in
-            centers.iter().zip(values.chunks_exact_mut(*width)).zip(counts)
-        {
-            let Some(center) = usable(center) else { continue };
-            let sight = voters.seen_from(simd, center, frontier);
-            *count = match tally {
-                Tally::Coarse => coarse::tally::<S, false>(simd, sight, totals),
-                Tally::CoarseByNormals => coarse::tally::<S, true>(simd, sight, totals),
-                Tally::Fine(fine) => fine.tally(simd, sight, totals),
-                Tally::FineByNormals(fine) => fine.tally(simd, sight, totals),
-            };
-            if *count > 0 {
-                totals.write(*kind, *count, image);
+        let results = values.chunks_exact_mut(*width).zip(counts);
+        let mut jobs = centers
+            .iter()
+            .zip(results)
+            .filter_map(|(&center, result)| Some((usable(center)?, result)));
+        let mut group: (Vec<_>, Vec<_>) = (Vec::with_capacity(GROUP), Vec::with_capacity(GROUP));
+        loop {
+            group.extend(jobs.by_ref().take(GROUP));
+            let (centers, results) = &mut group;
+            if centers.is_empty() {
+                return;
             }
+            let blocks = voters.tree.blocks_near(simd, centers, frontier);
+            for ((center, blocks), (image, count)) in
+                centers.drain(..).zip(blocks).zip(results.drain(..))
+            {
+                *count = tally.fill(simd, voters.seen_from(center, blocks), totals);
+                if *count > 0 {
+                    totals.write(simd, *kind, *count, image);
+                }
+            }
+        }
+    }
+}
+
+impl Tally {
+    /// Fills `totals` and returns the number of voters.
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, sight: Sight, totals: &mut Totals) -> u32 {
+        match self {
+            Self::Coarse => coarse::tally::<S, false>(simd, sight, totals),
+            Self::CoarseByNormals => coarse::tally::<S, true>(simd, sight, totals),
+            Self::Fine(fine) => fine.tally(simd, sight, totals),
+            Self::FineByNormals(fine) => fine.tally(simd, sight, totals),
         }
     }
 }

@@ -4,8 +4,9 @@ use fearless_simd::{f32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
 use super::Raster;
+use super::aligned::Aligned;
 use super::voters::Sight;
-use super::votes::{LANES, Totals, Votes};
+use super::votes::{LANES, Totals, Votes, load};
 
 /// Votes that are collected before they are cast.
 const QUEUE: usize = 256;
@@ -23,20 +24,21 @@ pub(super) struct FineTally<const PARTS: usize> {
     addends: [[f32; PARTS]; ROOM],
     targets: [u32; ROOM],
     /// The cell that begins at each node. Those of the last column stay empty.
-    cells: Vec<[f32; PARTS]>,
-    /// Each part of all the cells, moved to the node that it belongs to.
-    planes: Vec<f32>,
+    cells: Aligned,
+    /// What the cells of each row give to the row outside it, after a row of zeros.
+    outward: [Aligned; 2],
     raster: Raster,
 }
 
 impl<const PARTS: usize> FineTally<PARTS> {
     pub fn new(raster: Raster) -> Self {
+        let nodes = raster.nodes().next_multiple_of(LANES);
         Self {
             queue: [[0.0; ROOM]; 3],
             addends: [[0.0; PARTS]; ROOM],
             targets: [0; ROOM],
-            cells: vec![[0.0; PARTS]; (raster.nodes() - raster.columns).next_multiple_of(LANES)],
-            planes: vec![0.0; PARTS * (raster.nodes().next_multiple_of(LANES) + LANES)],
+            cells: Aligned::zeros(PARTS * nodes),
+            outward: [(); 2].map(|()| Aligned::zeros(raster.columns + nodes)),
             raster,
         }
     }
@@ -89,7 +91,7 @@ impl<const PARTS: usize> FineTally<PARTS> {
                 vector.store_slice(addends);
             }
         }
-        let cells = &mut self.cells[..];
+        let cells = self.cells.as_chunks_mut::<PARTS>().0;
         for (&target, &addend) in self.targets[..count].iter().zip(&self.addends) {
             let cell = &mut cells[target as usize];
             *cell = std::array::from_fn(|part| cell[part] + addend[part]);
@@ -99,37 +101,38 @@ impl<const PARTS: usize> FineTally<PARTS> {
     /// Sums the four corners that meet at each node, and empties the cells.
     #[inline(always)]
     fn collect<S: Simd>(&mut self, simd: S, totals: &mut Totals) {
-        let (columns, stride) = (self.raster.columns, self.planes.len() / PARTS);
-        for (block, cells) in self.cells.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            let mut vectors = [f32x16::splat(simd, 0.0); PARTS];
+        let (columns, zero) = (self.raster.columns, f32x16::splat(simd, 0.0));
+        let first = columns.next_multiple_of(LANES);
+        let mut sums = [&mut totals.weights[..], &mut totals.angles[..]];
+        let mut outward = self.outward.each_mut().map(|outward| &mut outward[..]);
+        let mut before = [zero; PARTS];
+        for (block, cells) in self.cells.chunks_exact_mut(PARTS * LANES).enumerate() {
+            let mut vectors = [zero; PARTS];
             for (at, vector) in vectors.iter_mut().enumerate() {
-                *vector = load(simd, cells.as_flattened(), at * LANES);
+                *vector = load(simd, cells, at * LANES);
             }
-            *cells = [[0.0; PARTS]; LANES];
+            cells.fill(0.0);
             let parts = by_part(vectors);
-            for (part, vector) in parts.iter().enumerate() {
-                let corner = [0, 1, columns, columns + 1][part % 4];
-                vector.store_slice(
-                    &mut self.planes[part * stride + block * LANES + corner..][..LANES],
-                );
+            // A cell's upper corners are the lower corners of the next.
+            let edge = |part: usize| {
+                parts[part] + before[part + 1].slide::<{ LANES - 1 }>(parts[part + 1])
+            };
+            for (sum, (sums, outward)) in
+                sums.iter_mut().zip(&mut outward).enumerate().take(PARTS / 4)
+            {
+                edge(4 * sum).store_slice(&mut sums[block * LANES..][..LANES]);
+                edge(4 * sum + 2).store_slice(&mut outward[first + block * LANES..][..LANES]);
             }
+            before = parts;
         }
-        let sums = [&mut totals.weights, &mut totals.angles];
-        for (sums, planes) in sums.into_iter().zip(self.planes.chunks_exact(4 * stride)) {
-            for (block, sums) in sums.chunks_exact_mut(LANES).enumerate() {
-                let at = block * LANES;
-                let inner = load(simd, planes, at) + load(simd, planes, at + stride);
-                let outer =
-                    load(simd, planes, at + 2 * stride) + load(simd, planes, at + 3 * stride);
-                (inner + outer).store_slice(sums);
+        for (sums, outward) in sums.into_iter().zip(outward).take(PARTS / 4) {
+            for (sums, inner) in
+                sums.chunks_exact_mut(LANES).zip(outward[first - columns..].chunks_exact(LANES))
+            {
+                (load(simd, sums, 0) + load(simd, inner, 0)).store_slice(sums);
             }
         }
     }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x16<S> {
-    f32x16::from_slice(simd, &values[start..start + LANES])
 }
 
 /// The node before a position from 0 to 1, and how far on it lies towards the next.

@@ -1,5 +1,6 @@
 //! Spin images (Johnson and Hebert), and the angular variant of Endres et al.
 
+mod aligned;
 mod canvas;
 mod coarse;
 mod fine;

@@ -2,10 +2,10 @@
 
 use std::f32::consts::SQRT_2;
 
-use fearless_simd::{f32x16, mask32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, mask32x16, prelude::*};
 use objdisc_geometry::{Normal, Point, compact_order};
 
-use super::spheres::{Frontier, SphereTree};
+use super::spheres::SphereTree;
 use super::votes::{LANES, Votes};
 use super::{Center, ImageParams};
 use crate::Error;
@@ -51,7 +51,7 @@ pub(super) struct Voters {
     positions: Vec<Block>,
     /// Empty if the images need none.
     normals: Vec<Block>,
-    tree: SphereTree,
+    pub tree: SphereTree,
     reach: f32,
     support_cosine: f32,
 }
@@ -78,7 +78,7 @@ impl Voters {
         });
         let reach = params.support / SQRT_2;
         let tree = if worth_a_tree {
-            SphereTree::new(&positions, reach)
+            dispatch!(Level::new(), simd => SphereTree::new(simd, &positions, reach))
         } else {
             SphereTree::flat(positions.len())
         };
@@ -86,14 +86,9 @@ impl Voters {
     }
 
     #[inline(always)]
-    pub fn seen_from<'a, S: Simd>(
-        &'a self,
-        simd: S,
-        center: Center,
-        scratch: &'a mut Frontier,
-    ) -> Sight<'a> {
+    pub fn seen_from<'a>(&'a self, center: Center, blocks: &'a [u32]) -> Sight<'a> {
         Sight {
-            blocks: self.tree.blocks_near(simd, center, scratch),
+            blocks,
             positions: &self.positions,
             normals: &self.normals,
             center,

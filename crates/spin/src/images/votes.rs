@@ -5,6 +5,7 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
+use super::aligned::Aligned;
 use super::{Kind, Raster};
 
 pub(super) const LANES: usize = 16;
@@ -34,34 +35,44 @@ impl<S: Simd> Votes<S> {
 
 /// For each node of one image, the sum of its votes' weights and of their weighted angles.
 pub(super) struct Totals {
-    /// Each is padded to whole vectors.
-    pub weights: Vec<f32>,
-    pub angles: Vec<f32>,
+    pub weights: Aligned,
+    pub angles: Aligned,
 }
 
 impl Totals {
     pub fn new(raster: Raster) -> Self {
-        let zeros = vec![0.0; raster.nodes().next_multiple_of(LANES)];
-        Self { weights: zeros.clone(), angles: zeros }
+        Self { weights: Aligned::zeros(raster.nodes()), angles: Aligned::zeros(raster.nodes()) }
     }
 
     #[inline(always)]
-    pub fn write(&mut self, kind: Kind, voters: u32, image: &mut [f32]) {
+    pub fn write<S: Simd>(&self, simd: S, kind: Kind, voters: u32, image: &mut [f32]) {
         let (shares, means) = image.split_at_mut(match kind {
             Kind::Standard => image.len(),
             Kind::Angular => 0,
             Kind::Both => image.len() / 2,
         });
-        if !means.is_empty() {
-            for (angle, weight) in self.angles.iter_mut().zip(&self.weights) {
-                *angle /= weight.max(f32::MIN_POSITIVE);
-            }
-            means.copy_from_slice(&self.angles[..means.len()]);
+        let (weights, angles) = (&self.weights[..], &self.angles[..]);
+        let per_voter = (voters as f32).recip();
+        for (block, shares) in shares.chunks_mut(LANES).enumerate() {
+            store(load(simd, weights, block * LANES) * per_voter, shares);
         }
-        if !shares.is_empty() {
-            let per_voter = (voters as f32).recip();
-            self.weights.iter_mut().for_each(|weight| *weight *= per_voter);
-            shares.copy_from_slice(&self.weights[..shares.len()]);
+        for (block, means) in means.chunks_mut(LANES).enumerate() {
+            let weight = load(simd, weights, block * LANES).max(f32::MIN_POSITIVE);
+            store(load(simd, angles, block * LANES) / weight, means);
         }
+    }
+}
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x16<S> {
+    f32x16::from_slice(simd, &values[start..start + LANES])
+}
+
+/// Stores as many lanes as there is room for.
+#[inline(always)]
+fn store<S: Simd>(vector: f32x16<S>, values: &mut [f32]) {
+    match values.len() {
+        LANES => vector.store_slice(values),
+        fewer => values.copy_from_slice(&vector.as_slice()[..fewer]),
     }
 }
