@@ -6,14 +6,10 @@ use super::links::Links;
 use super::objects::number_sets;
 use super::piece::Piece;
 use super::surface::Surface;
-use super::survey::quantile;
+use super::setting::Setting;
 use crate::Point;
 use crate::sets::DisjointSets;
 use crate::vector::distance_squared;
-
-/// Things lower than this share of the sensor's height are goods on a table, and not furniture.
-/// In a heap their feet are hidden.
-const GOODS: f32 = 0.25;
 
 /// Parts on their way to becoming objects.
 pub(super) struct Assembly {
@@ -29,15 +25,8 @@ pub(super) struct Assembly {
 
 impl Assembly {
     /// `standing` has the voxels with their height above the ground for z.
-    pub fn new(
-        mut voxels: DisjointSets,
-        standing: &[Point],
-        surface: &Surface,
-        background: &Background,
-        gap: f32,
-    ) -> Self {
-        let in_gaps =
-            |[x, y, height]: Point| [x, y, height - background.tolerance].map(|value| value / gap);
+    pub fn new(mut voxels: DisjointSets, standing: &[Point], surface: &Surface, background: &Background, setting: Setting, gap: f32) -> Self {
+        let in_gaps = |[x, y, height]: Point| [x, y, height - background.tolerance].map(|value| value / gap);
         let (part_of, count) = number_sets(&mut voxels, standing.len());
         let mut pieces = vec![Piece::EMPTY; count];
         for (voxel, (&point, &part)) in standing.iter().zip(&part_of).enumerate() {
@@ -45,17 +34,9 @@ impl Assembly {
             *piece = piece.join(Piece::of_voxel(in_gaps(point), surface.smooth_normal(voxel)));
         }
         let sensor = background.sensor().map(|sensor| background.standing(sensor));
-        let height = quantile(standing.iter().map(|point| point[2]), 0.5);
-        let goods = height.zip(sensor).is_some_and(|(height, sensor)| height < GOODS * sensor[2]);
+        let goods = setting == Setting::Table;
         pieces.iter_mut().for_each(|piece| piece.judge_block(goods));
-        Self {
-            voxels,
-            part_of,
-            parts: DisjointSets::new(count),
-            pieces,
-            goods,
-            sensor: sensor.map(in_gaps),
-        }
+        Self { voxels, part_of, parts: DisjointSets::new(count), pieces, goods, sensor: sensor.map(in_gaps) }
     }
 
     /// Joins what touches or is bridged.
@@ -82,13 +63,9 @@ impl Assembly {
     /// Joins pieces across the holes that an object seen from close by makes in itself.
     pub fn join_hidden(&mut self) {
         let (goods, sensor) = (self.goods, self.sensor);
-        let hides = |a: &Piece, b: &Piece| {
-            !(goods && b.is_body()) && sensor.is_some_and(|sensor| a.hides(b, sensor))
-        };
+        let hides = |a: &Piece, b: &Piece| !(goods && b.is_body()) && sensor.is_some_and(|sensor| a.hides(b, sensor));
         for ends in self.neighboring_pieces() {
-            self.join_if(ends, |a, b| {
-                (a.fits(b) && !a.is_apart_from(b)) || hides(a, b) || hides(b, a)
-            });
+            self.join_if(ends, |a, b| (a.fits(b) && !a.is_apart_from(b)) || hides(a, b) || hides(b, a));
         }
     }
 
@@ -122,8 +99,7 @@ impl Assembly {
             }
         }
         let graph = Graph::new(&middles);
-        let mut pairs: Vec<_> =
-            (0..graph.len()).flat_map(|a| graph.around(a).map(move |b| [a, b])).collect();
+        let mut pairs: Vec<_> = (0..graph.len()).flat_map(|a| graph.around(a).map(move |b| [a, b])).collect();
         pairs.sort_by_cached_key(|&[a, b]| distance_squared(middles[a], middles[b]).to_bits());
         pairs.into_iter().map(|pair| pair.map(|at| voxels[at])).collect()
     }

@@ -6,6 +6,7 @@ use super::frame::Frame;
 use super::ground::Ground;
 use super::levels::{LEVEL, Levels};
 use super::planes::{Sheet, Sheets, roughness};
+use super::setting::Setting;
 use super::sight::Sight;
 use super::survey::{Survey, quantile};
 use super::up::find_ground;
@@ -37,6 +38,8 @@ pub(super) struct Background {
     pub tolerance: f32,
     /// The height from which points belong to the ceiling.
     pub ceiling: Option<f32>,
+    /// Less than usual where the scene is a table, and the rest of the scan only its surroundings.
+    widest_gap: f32,
     ground: Option<Ground>,
     tables: Vec<Ground>,
     walls: Vec<Wall>,
@@ -54,16 +57,14 @@ impl Background {
         let given = params.up.map(Axis::direction);
         let mut found = Sheets::find(&survey.sample, params.seed)?;
         let plane = find_ground(&found, given, survey.usual_up())?;
-        let level =
-            plane.unwrap_or(Plane { normal: given.unwrap_or([0.0, 0.0, 1.0]), offset: 0.0 });
+        let level = plane.unwrap_or(Plane { normal: given.unwrap_or([0.0, 0.0, 1.0]), offset: 0.0 });
         let upright = Frame::on(level, &survey.sample);
         found.turn(&upright);
         let sample: Vec<_> = survey.sample.iter().map(|&point| upright.apply(point)).collect();
         let gap = first_gap(points, &sample, survey);
         let sight = Sight::of(survey, &upright, &sample);
         let tolerance_of = |plane: Plane, blur: f32| {
-            let own = (3.0 * roughness(plane, &sample))
-                .clamp(TOLERANCE[0] * gap, TOLERANCE[1] * GAP.min(1.5 * gap));
+            let own = (3.0 * roughness(plane, &sample)).clamp(TOLERANCE[0] * gap, TOLERANCE[1] * GAP.min(1.5 * gap));
             params.plane_tolerance.map_or(own * blur, |length| survey.relative(length))
         };
         let normal = plane.map(|plane| plane.normal);
@@ -73,24 +74,19 @@ impl Background {
             sight,
             tolerance: tolerance_of(Plane { normal: [0.0, 0.0, 1.0], offset: 0.0 }, 1.0),
             ceiling: None,
+            widest_gap: GAP,
             ground: None,
             tables: Vec::new(),
             walls: Vec::new(),
         };
         if plane.is_some() {
-            let tolerance_of = |sheet: &Sheet| {
-                tolerance_of(sheet.plane, sight.map_or(1.0, |sight| sight.blur(sheet.middle())))
-            };
+            let tolerance_of = |sheet: &Sheet| tolerance_of(sheet.plane, sight.map_or(1.0, |sight| sight.blur(sheet.middle())));
             let sensor = background.sensor();
-            let Levels { supports, ceiling } =
-                Levels::find(&found.sheets, &sample, sensor, tolerance_of);
-            let room = Room { patches: found.patches().collect(), ceiling, sensor };
+            let Levels { supports, ceiling, table_spread } = Levels::find(&found.sheets, &sample, sensor, tolerance_of);
+            let room = Room { patches: found.patches().collect(), floor: supports[0], ceiling, sensor };
             background.ceiling = ceiling;
-            background.walls = found
-                .sheets
-                .iter()
-                .filter_map(|sheet| Wall::of(sheet, &room, tolerance_of(sheet)))
-                .collect();
+            background.widest_gap = table_spread.map_or(GAP, |spread| GAP * spread.clamp(0.1, 1.0));
+            background.walls = found.sheets.iter().filter_map(|sheet| Wall::of(sheet, &room, tolerance_of(sheet))).collect();
             background.follow_supports(points, &supports, SQUARE * gap);
         }
         Ok(background)
@@ -100,14 +96,8 @@ impl Background {
     fn follow_supports(&mut self, points: &[Point], supports: &[f32], square: f32) {
         // Odd, so as not to fall in step with a lidar's rings.
         let stride = (points.len() / 40_000).min(7) | 1;
-        let sample: Vec<_> = points
-            .iter()
-            .step_by(stride)
-            .map(|&point| self.frame.apply(point))
-            .filter(Frame::reaches)
-            .collect();
-        let follow =
-            |level: &f32, reach| Ground::follow(&sample, *level, square, self.tolerance, reach);
+        let sample: Vec<_> = points.iter().step_by(stride).map(|&point| self.frame.apply(point)).filter(Frame::reaches).collect();
+        let follow = |level: &f32, reach| Ground::follow(&sample, *level, square, self.tolerance, reach);
         self.ground = supports.first().map(|level| follow(level, u32::MAX));
         self.tables = supports.iter().skip(1).map(|level| follow(level, 3)).collect();
     }
@@ -168,31 +158,28 @@ impl Background {
         self.sight.map(|sight| sight.sensor)
     }
 
-    /// Whether the scene has a ceiling or a wall that closes it, or is within a depth camera's range.
-    pub fn is_indoors(&self) -> bool {
-        self.ceiling.is_some()
-            || self.walls.iter().any(Wall::closes_scene)
-            || self.sight.is_some_and(|sight| sight.is_camera())
+    /// Whether the scene has a ceiling, or a wall with nothing behind it.
+    pub fn is_closed(&self) -> bool {
+        self.ceiling.is_some() || self.walls.iter().any(Wall::closes_scene)
     }
 
-    /// The gap that suits what is left.
-    pub fn gap(&self, foreground: &Foreground) -> f32 {
+    /// The gap that suits what is left, and the kind of place.
+    pub fn measure(&self, foreground: &Foreground) -> (f32, Setting) {
         let sample = foreground.points.iter().step_by(foreground.points.len() / 1024 + 1);
-        gap_among(sample.filter_map(|&point| self.height(point)))
+        let height = quantile(sample.filter_map(|&point| self.height(point)), 0.5);
+        (gap_for(height).min(self.widest_gap), Setting::of(self, height))
     }
 }
 
 /// The gap as far as it can be told before the ground is off. `sample` has the height for z.
 fn first_gap(points: &[Point], sample: &[Point], survey: &Survey) -> f32 {
-    let above =
-        |least: f32| sample.iter().map(|point| point[2]).filter(move |&height| height > least);
+    let above = |least: f32| sample.iter().map(|point| point[2]).filter(move |&height| height > least);
     // In a wide map nothing is tall beside the spread, and only the points' spacing gives a scale.
     let flat = 50 * above(GAP).count() < sample.len();
-    let fine =
-        flat.then(|| spacing(points)).flatten().map(|spacing| survey.relative(10.0 * spacing));
-    gap_among(above(fine.map_or(GAP, |fine| fine.min(GAP))))
+    let fine = flat.then(|| spacing(points)).flatten().map(|spacing| survey.relative(10.0 * spacing));
+    gap_for(quantile(above(fine.map_or(GAP, |fine| fine.min(GAP))), 0.5))
 }
 
-fn gap_among(heights: impl Iterator<Item = f32>) -> f32 {
-    quantile(heights, 0.5).map_or(GAP, |height| GAP.min(GAP_TO_HEIGHT * height))
+fn gap_for(median_height: Option<f32>) -> f32 {
+    median_height.map_or(GAP, |height| GAP.min(GAP_TO_HEIGHT * height))
 }

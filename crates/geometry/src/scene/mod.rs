@@ -1,6 +1,8 @@
 //! Whole-scan segmentation that sets its own thresholds.
 //!
 //! Every step after the survey works in units of the scene's spread, so its constants are ratios.
+//! [`background`] finds and removes what is not an object, [`objects`] takes the rest apart, and
+//! [`segments`] sorts out the leftovers.
 
 mod assembly;
 mod background;
@@ -15,6 +17,7 @@ mod planes;
 mod scraps;
 mod seams;
 mod segments;
+mod setting;
 mod sight;
 mod surface;
 mod survey;
@@ -32,6 +35,7 @@ use self::segments::Sorter;
 use self::survey::Survey;
 use crate::{Axis, Cloud, Error, Point, is_finite, voxel_thin};
 
+
 /// How [`segment`] works. Whatever is left out is read from the scan.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SceneParams {
@@ -41,7 +45,7 @@ pub struct SceneParams {
     pub plane_tolerance: Option<f32>,
     /// The space that keeps two objects apart where the scan is dense. It widens where it is sparse.
     pub gap: Option<f32>,
-    /// Chooses the samples from which planes are fitted.
+    /// Chooses the guesses from which planes are fitted.
     pub seed: u64,
 }
 
@@ -115,17 +119,11 @@ pub fn segment(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
     let Some(survey) = Survey::of(cloud) else { return Ok(without_extent(cloud, params)) };
     let background = Background::find(cloud.points(), &survey, params)?;
     let (foreground, mut dropped) = background.remove(cloud.points());
-    let own_gap = background.gap(&foreground);
+    let (own_gap, setting) = background.measure(&foreground);
     let gap = params.gap.map_or(own_gap, |gap| survey.relative(gap));
     let voxels = voxel_thin(&foreground.points, gap / 2.0)?;
-    let objects = objects::find(&voxels.points, &background, gap)?;
-    let sorter = Sorter {
-        survey: &survey,
-        background: &background,
-        voxels: &voxels,
-        gap: own_gap,
-        voxel_area: (gap / own_gap).powi(2),
-    };
+    let objects = objects::find(&voxels.points, &background, setting, gap)?;
+    let sorter = Sorter { survey: &survey, background: &background, setting, voxels: &voxels, gap: own_gap, voxel_area: (gap / own_gap).powi(2) };
     let segments = sorter.segments(&objects, &foreground.indices, &mut dropped);
     Ok(Scene {
         segments,

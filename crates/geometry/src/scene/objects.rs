@@ -1,9 +1,10 @@
 //! From voxels to objects: cut too finely, then put together what cannot stand alone.
 
-use super::assembly::Assembly;
 use super::background::Background;
 use super::graph::Graph;
 use super::links::Links;
+use super::assembly::Assembly;
+use super::setting::Setting;
 use super::surface::Surface;
 use super::{seams, upright, vessels};
 use crate::sets::DisjointSets;
@@ -18,28 +19,25 @@ pub(super) struct Member {
 }
 
 /// The voxels of each object. Every voxel is in one.
-pub(super) fn find(
-    voxels: &[Point],
-    background: &Background,
-    gap: f32,
-) -> Result<Vec<Vec<Member>>, Error> {
+pub(super) fn find(voxels: &[Point], background: &Background, setting: Setting, gap: f32) -> Result<Vec<Vec<Member>>, Error> {
     let graph = Graph::new(voxels);
     let links = Links::new(&graph, gap);
-    let surface = Surface::new(&graph, &links, background.sensor(), gap)?;
+    let surface = match setting {
+        Setting::Street => Surface::unknown(voxels.len()),
+        _ => Surface::new(&graph, &links, background.sensor(), gap)?,
+    };
     let parts = seams::convex_parts(voxels, &surface, &links.contacts);
     let standing: Vec<_> = voxels.iter().map(|&voxel| background.standing(voxel)).collect();
-    let mut assembly = Assembly::new(parts, &standing, &surface, background, gap);
+    let mut assembly = Assembly::new(parts, &standing, &surface, background, setting, gap);
     assembly.join_linked(&links);
-    // In a street the gap is a person's width, and what stands behind a thing is another thing.
-    if background.is_indoors() {
+    if setting.is_indoors() {
         assembly.join_hidden();
     }
     let mut sets = assembly.finish();
-    vessels::join_halves(&members(&mut sets, &standing), &mut sets, gap);
-    Ok(members(&mut sets, &standing)
-        .into_iter()
-        .flat_map(|piece| upright::part(piece, gap))
-        .collect())
+    if setting != Setting::Street {
+        vessels::join_halves(&members(&mut sets, &standing), &mut sets, gap);
+    }
+    Ok(members(&mut sets, &standing).into_iter().flat_map(|piece| upright::part(piece, gap)).collect())
 }
 
 fn members(sets: &mut DisjointSets, standing: &[Point]) -> Vec<Vec<Member>> {

@@ -1,6 +1,7 @@
 //! Tells objects from the leftovers of ground and building.
 
 use super::background::Background;
+use super::setting::Setting;
 use crate::Point;
 use crate::extent::Extent;
 use crate::principal::Principal;
@@ -12,7 +13,7 @@ const SHEET_DEPTH: f32 = 0.3;
 const WIDTH_INDOORS: f32 = 3.0;
 const WIDTH_OUTDOORS: f32 = 9.0;
 
-/// Outdoors, in gaps: longer than any vehicle, and higher than a person's head.
+/// In gaps: longer than any object, and outdoors, higher than a person's head.
 const BUILDING: f32 = 40.0;
 const OVERHEAD: f32 = 5.0;
 
@@ -43,16 +44,14 @@ impl<'a> Suspect<'a> {
     pub fn new(points: &'a [Point], background: &'a Background, gap: f32) -> Option<Self> {
         let shape = Principal::of(points.iter().copied())?;
         let margin = gap * background.sight.map_or(1.0, |sight| sight.blur(shape.mean).sqrt());
-        let level =
-            |axis: usize| shape.variances[axis] as f32 * (1.0 - shape.axes[axis][2].powi(2));
+        let level = |axis: usize| shape.variances[axis] as f32 * (1.0 - shape.axes[axis][2].powi(2));
         let width = (12.0 * (level(0) + level(1))).sqrt();
-        let flat =
-            (shape.variances[2].max(0.0).sqrt() as f32) < SHEET_DEPTH * margin + 0.02 * width;
+        let flat = (shape.variances[2].max(0.0).sqrt() as f32) < SHEET_DEPTH * margin + 0.02 * width;
         Some(Self { points, background, gap, margin, width: width / gap, flat })
     }
 
     /// What clings to a surface that was removed goes with it. What may be building is a scrap.
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self, setting: Setting) -> Verdict {
         let background = self.background;
         let headroom = |point: Point| background.ceiling.map_or(f32::INFINITY, |at| at - point[2]);
         let meets_ceiling = self.points.iter().any(|&point| headroom(point) < 2.0 * self.margin);
@@ -61,13 +60,11 @@ impl<'a> Suspect<'a> {
             Verdict::Ground
         } else if self.clings(headroom) {
             Verdict::Ceiling
-        } else if self.clings(|point| background.wall_clearance(point).abs())
-            || (sheet && meets_ceiling)
-        {
+        } else if self.clings(|point| background.wall_clearance(point).abs()) || (sheet && meets_ceiling) {
             Verdict::Wall
-        } else if background.is_indoors() {
+        } else if setting.is_indoors() {
             let outside = self.clings(|point| background.wall_clearance(point));
-            Verdict::scrap_if(meets_ceiling || outside || (sheet && self.leaves_view()))
+            Verdict::scrap_if(meets_ceiling || outside || (sheet && (self.width > BUILDING || self.leaves_view())))
         } else {
             Verdict::scrap_if(self.is_street_scrap())
         }
@@ -88,10 +85,8 @@ impl<'a> Suspect<'a> {
     /// A facade, an awning or a branch with nothing under it, or a few rings on a terrace.
     fn is_street_scrap(&self) -> bool {
         let Some(sensor) = self.background.sensor() else { return false };
-        let Extent { low, high } =
-            Extent::of(self.points.iter().map(|&point| self.background.standing(point)));
-        let facade = self.width > BUILDING
-            || (self.flat && self.width > WIDTH_OUTDOORS && self.leaves_view());
+        let Extent { low, high } = Extent::of(self.points.iter().map(|&point| self.background.standing(point)));
+        let facade = self.width > BUILDING || (self.flat && self.width > WIDTH_OUTDOORS && self.leaves_view());
         let overhead = low[2] > sensor[2].max(OVERHEAD * self.gap);
         let level = high[2] - low[2] < self.gap && self.width > WIDTH_INDOORS;
         facade || overhead || level

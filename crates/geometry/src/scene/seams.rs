@@ -15,14 +15,12 @@ const FACET: u32 = 6;
 /// The sine of the angle by which one facet may rise over the other's plane within a convex part.
 const CONVEX: f32 = 0.22;
 
+/// The limits of one contact's vote, so that a few sharp ones cannot decide a border.
+const VOTES: [f32; 2] = [-0.3, 0.2];
+
 /// Sets of voxels that are convex. `contacts` are the pairs of voxels that touch.
-pub(super) fn convex_parts(
-    voxels: &[Point],
-    surface: &Surface,
-    contacts: &[[u32; 2]],
-) -> DisjointSets {
-    let has_normals =
-        |pair: &[u32; 2]| pair.iter().all(|&voxel| surface.normal(voxel as usize).is_some());
+pub(super) fn convex_parts(voxels: &[Point], surface: &Surface, contacts: &[[u32; 2]]) -> DisjointSets {
+    let has_normals = |pair: &[u32; 2]| pair.iter().all(|&voxel| surface.normal(voxel as usize).is_some());
     let contacts: Vec<_> = contacts.iter().copied().filter(has_normals).collect();
     let mut sets = facets(surface, voxels.len(), &contacts);
     let (facet_of, count) = number_sets(&mut sets, voxels.len());
@@ -30,15 +28,12 @@ pub(super) fn convex_parts(
     for (voxel, (&point, &facet)) in voxels.iter().zip(&facet_of).enumerate() {
         sums[facet as usize].add(voxel, point, surface.normal(voxel).unwrap_or_default());
     }
-    let crossing = contacts
-        .iter()
-        .map(|pair| pair.map(|voxel| u64::from(facet_of[voxel as usize])))
-        .filter(|[a, b]| a != b);
+    let crossing = contacts.iter().map(|pair| pair.map(|voxel| u64::from(facet_of[voxel as usize]))).filter(|[a, b]| a != b);
     let mut pairs: Vec<_> = crossing.map(|[a, b]| a.min(b) << 32 | a.max(b)).collect();
     pairs.sort_unstable();
     let borders = pairs.chunk_by(|a, b| a == b).filter_map(|run| {
         let [a, b] = [run[0] >> 32, run[0] % (1 << 32)].map(|facet| facet as usize);
-        let vote = (CONVEX - sums[a].rise(&sums[b])?).clamp(-0.3, 0.2);
+        let vote = (CONVEX - sums[a].rise(&sums[b])?).clamp(VOTES[0], VOTES[1]);
         Some(([a, b], Border { votes: vote * run.len() as f32, length: run.len() as f32 }))
     });
     merge_convex(count, borders, |a, b| sets.join(sums[a].voxel, sums[b].voxel));
@@ -47,6 +42,7 @@ pub(super) fn convex_parts(
 
 /// Small sets of voxels, joined where their normals agree best, so that they end at creases.
 fn facets(surface: &Surface, voxels: usize, contacts: &[[u32; 2]]) -> DisjointSets {
+    // The angle in one byte, above the contact's index.
     let bend = |([a, b], at): (&[u32; 2], u64)| {
         let cosine = dot(surface.normal(*a as usize)?, surface.normal(*b as usize)?);
         Some((((1.0 - cosine).max(0.0).sqrt() * 180.0) as u64) << 40 | at)
@@ -54,15 +50,12 @@ fn facets(surface: &Surface, voxels: usize, contacts: &[[u32; 2]]) -> DisjointSe
     let mut order: Vec<_> = contacts.iter().zip(0..).filter_map(bend).collect();
     sort_by_bits(&mut order, 40..48);
     let (mut sets, mut sizes) = (DisjointSets::new(voxels), vec![1; voxels]);
-    let facet = FACET as f32 as u32;
     for entry in order {
         let [a, b] = contacts[(entry % (1 << 40)) as usize].map(|voxel| sets.find(voxel as usize));
-        if a != b
-            && sizes[a].min(sizes[b]) < facet
-            && (sizes[a] + sizes[b] <= 4 * facet || sizes[a].min(sizes[b]) <= 2)
-        {
+        let (least, both) = (sizes[a].min(sizes[b]), sizes[a] + sizes[b]);
+        if a != b && (least <= 2 || (least < FACET && both <= 4 * FACET)) {
             sets.join(a, b);
-            sizes[a.min(b)] = sizes[a] + sizes[b];
+            sizes[a.min(b)] = both;
         }
     }
     sets
@@ -101,12 +94,9 @@ struct Border {
 }
 
 /// Joins parts while some whole border is convex on balance, so that a leak in a seam is outvoted.
-fn merge_convex(
-    facets: usize,
-    borders: impl Iterator<Item = ([usize; 2], Border)>,
-    mut join: impl FnMut(usize, usize),
-) {
+fn merge_convex(facets: usize, borders: impl Iterator<Item = ([usize; 2], Border)>, mut join: impl FnMut(usize, usize)) {
     let mut beside = vec![BTreeMap::<usize, Border>::new(); facets];
+    // The mean vote, shrunk for a short border. The bits of a positive float are in its order.
     let rank = |border: &Border| (border.votes / (border.length + 4.0)).to_bits() as i32;
     let mut queue = BinaryHeap::new();
     for ([a, b], border) in borders {
@@ -124,8 +114,7 @@ fn merge_convex(
             beside[other].remove(&gone);
             if other != kept {
                 let sum = beside[kept].entry(other).or_default();
-                *sum =
-                    Border { votes: sum.votes + border.votes, length: sum.length + border.length };
+                *sum = Border { votes: sum.votes + border.votes, length: sum.length + border.length };
                 let sum = *sum;
                 beside[other].insert(kept, sum);
                 queue.push((rank(&sum), kept, other));

@@ -15,42 +15,50 @@ pub(super) const BODY: u32 = 50;
 /// The greatest curvature of a smooth surface.
 const SMOOTH: f32 = 0.03;
 
+/// With this share of their surface turned from the sensor, things were seen from elsewhere too.
+const FAR_SIDE: f32 = 0.25;
+
 pub(super) struct Surface {
     normals: Vec<Option<Normal>>,
 }
 
+#[derive(Clone, Copy)]
+struct Island {
+    voxels: u32,
+    extent: Extent,
+}
+
 impl Surface {
-    /// Without a sensor to face, normals face away from the middle of their island's base.
-    pub fn new(
-        graph: &Graph,
-        links: &Links,
-        sensor: Option<Point>,
-        gap: f32,
-    ) -> Result<Self, Error> {
-        let mut islands = vec![(0, Extent::EMPTY); links.islands];
-        for (&point, &island) in graph.points.iter().zip(&links.island_of) {
-            let (count, extent) = &mut islands[island as usize];
-            (*count, *extent) = (*count + 1, extent.join(Extent { low: point, high: point }));
+    /// Of this many voxels, with no normals.
+    pub fn unknown(voxels: usize) -> Self {
+        Self { normals: vec![None; voxels] }
+    }
+
+    /// Normals face the sensor, or without a credible one, away from their island's base.
+    pub fn new(graph: &Graph, links: &Links, sensor: Option<Point>, gap: f32) -> Result<Self, Error> {
+        let mut islands = vec![Island { voxels: 0, extent: Extent::EMPTY }; links.islands];
+        let island_of = |voxel: usize| links.island_of[voxel] as usize;
+        for (voxel, &point) in graph.points.iter().enumerate() {
+            let island = &mut islands[island_of(voxel)];
+            island.voxels += 1;
+            island.extent = island.extent.join(Extent { low: point, high: point });
         }
-        let island = |voxel: usize| &islands[links.island_of[voxel] as usize];
-        let dense = |&voxel: &usize| {
-            island(voxel).0 >= BODY && graph.reach_squared[voxel] <= (DENSE * gap).powi(2)
-        };
+        let dense = |&voxel: &usize| islands[island_of(voxel)].voxels >= BODY && graph.reach_squared[voxel] <= (DENSE * gap).powi(2);
         let chosen: Vec<_> = (0..graph.len()).filter(dense).collect();
         let points: Vec<_> = chosen.iter().map(|&voxel| graph.points[voxel]).collect();
-        let neighborhood = Neighborhood::Nearest(9.0 as usize);
-        let found = normals(&points, &NormalParams { neighborhood, viewpoint: sensor })?;
-        let mut normals = vec![None; graph.len()];
-        for (voxel, mut normal) in chosen.into_iter().zip(found) {
-            if let (Some(Normal { direction, .. }), None) = (&mut normal, sensor) {
-                let Extent { low, high } = island(voxel).1;
-                let base = [(low[0] + high[0]) / 2.0, (low[1] + high[1]) / 2.0, low[2] - gap];
-                let side = dot(*direction, sub(graph.points[voxel], base)).signum();
-                *direction = direction.map(|value| value * side);
-            }
-            normals[voxel] = normal;
+        let params = NormalParams { neighborhood: Neighborhood::Nearest(9), viewpoint: sensor };
+        let mut surface = Self::unknown(graph.len());
+        let mut found = normals(&points, &params)?;
+        let is_inward = |&(ref normal, &voxel): &(&mut Normal, &usize)| {
+            dot(normal.direction, sub(graph.points[voxel], islands[island_of(voxel)].base(gap))) < 0.0
+        };
+        let oriented = found.iter_mut().zip(&chosen).filter_map(|(normal, voxel)| Some((normal.as_mut()?, voxel)));
+        let inward: Vec<_> = oriented.filter(is_inward).collect();
+        if sensor.is_none() || inward.len() as f32 > FAR_SIDE * chosen.len() as f32 {
+            inward.into_iter().for_each(|(normal, _)| normal.direction = normal.direction.map(|value| -value));
         }
-        Ok(Self { normals })
+        chosen.into_iter().zip(found).for_each(|(voxel, normal)| surface.normals[voxel] = normal);
+        Ok(surface)
     }
 
     #[inline]
@@ -61,8 +69,14 @@ impl Surface {
     /// The normal, unless the voxel lies on an edge or in something rough such as foliage.
     #[inline]
     pub fn smooth_normal(&self, voxel: usize) -> Option<Point> {
-        self.normals[voxel]
-            .filter(|normal| normal.curvature < SMOOTH)
-            .map(|normal| normal.direction)
+        self.normals[voxel].filter(|normal| normal.curvature < SMOOTH).map(|normal| normal.direction)
+    }
+}
+
+impl Island {
+    /// A point just under its middle.
+    fn base(&self, gap: f32) -> Point {
+        let Extent { low, high } = self.extent;
+        [(low[0] + high[0]) / 2.0, (low[1] + high[1]) / 2.0, low[2] - gap]
     }
 }

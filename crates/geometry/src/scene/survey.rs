@@ -50,20 +50,11 @@ impl Survey {
         let center = middle(&sample)?;
         let spread = median_distance(&sample, center).filter(|spread| spread.is_normal())?;
         let frame = Frame::new(center, spread);
-        let sample: Vec<_> =
-            sample.iter().map(|&point| frame.apply(point)).filter(Frame::reaches).collect();
+        let sample: Vec<_> = sample.iter().map(|&point| frame.apply(point)).filter(Frame::reaches).collect();
         let sensor = cloud.sensor().unwrap_or(cloud.origin().map(|value| -value as f32));
         let sensor = Some(frame.apply(sensor)).filter(|&at| dot(at, at) < FARTHEST_SENSOR.powi(2));
         let camera_axis = sensor.and_then(|sensor| camera_axis(&sample, sensor));
-        Some(Self {
-            frame,
-            spread,
-            sample,
-            sensor,
-            camera_axis,
-            points: cloud.len(),
-            grid: cloud.grid(),
-        })
+        Some(Self { frame, spread, sample, sensor, camera_axis, points: cloud.len(), grid: cloud.grid() })
     }
 
     /// Whether these points of the cloud are too few to tell what they are.
@@ -71,13 +62,10 @@ impl Survey {
         let speckle = self.camera_axis.map_or(0, |_| (self.points / 1000).min(MAX_SPECKLE));
         let cut_off = |Grid { width, height }| {
             let at_edge = |at: usize, of: usize| at.min(of - 1 - at) < of / 20;
-            indices.iter().any(|&at| {
-                at_edge(at as usize % width, width) || at_edge(at as usize / width, height)
-            })
+            indices.iter().any(|&at| at_edge(at as usize % width, width) || at_edge(at as usize / width, height))
         };
         // A sliver at the edge of the image belongs to something that is out of view.
-        indices.len() < LEAST_POINTS.max(speckle)
-            || (indices.len() < SLIVER * speckle && self.grid.is_some_and(cut_off))
+        indices.len() < LEAST_POINTS.max(speckle) || (indices.len() < SLIVER * speckle && self.grid.is_some_and(cut_off))
     }
 
     /// Up by custom: z for a lidar. A camera that looks along z has y down, and one along -z, y up.
@@ -102,8 +90,7 @@ pub(super) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Opt
 }
 
 fn camera_axis(sample: &[Point], sensor: Point) -> Option<Point> {
-    let rays: Vec<_> =
-        sample.iter().step_by(8).filter_map(|&point| unit(sub(point, sensor))).collect();
+    let rays: Vec<_> = sample.iter().step_by(8).filter_map(|&point| unit(sub(point, sensor))).collect();
     let axis = unit(centroid(rays.iter().copied())?)?;
     rays.iter().all(|&ray| dot(ray, axis) >= CAMERA_CONE).then_some(axis)
 }
@@ -113,12 +100,12 @@ fn commonest(points: &[Point]) -> Option<Point> {
     points.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
 }
 
-fn median_distance(points: &[Point], from: Point) -> Option<f32> {
+pub(super) fn median_distance(points: &[Point], from: Point) -> Option<f32> {
     quantile(points.iter().map(|&point| distance_squared(point, from)), 0.5).map(f32::sqrt)
 }
 
 /// The mean of all but the farthest points. Unlike the median on each axis, it turns with the scan.
-fn middle(points: &[Point]) -> Option<Point> {
+pub(super) fn middle(points: &[Point]) -> Option<Point> {
     let mut center = [0.0; 3];
     for (axis, value) in center.iter_mut().enumerate() {
         *value = quantile(points.iter().step_by(8).map(|point| point[axis]), 0.5)?;

@@ -1,5 +1,7 @@
 //! Parts upright things from what touches them: people side by side, a bicycle against a post.
 
+use std::ops::Range;
+
 use super::objects::Member;
 use crate::Point;
 use crate::extent::Extent;
@@ -24,6 +26,13 @@ const LONGEST_ROW: f32 = 4.0;
 /// A piece is cut into slices no thinner than a 24th of its height, so a row has fewer than this.
 const MAX_SLICES: usize = 200;
 
+/// As shares of its height: where a post is bare, and its greatest radius there. A bottle is wider.
+const SHAFT: Range<f32> = 0.45..0.7;
+const POST_RADIUS: f32 = 0.09;
+
+/// What stands at a post's foot reaches from below this share of its height to above. A base is lower.
+const KNEE: f32 = 0.18;
+
 /// The things in one connected piece, of which there is usually one.
 pub(super) fn part(piece: Vec<Member>, gap: f32) -> Vec<Vec<Member>> {
     if piece.len() < 2 * LEAST {
@@ -43,7 +52,7 @@ fn plan(piece: &[Member]) -> Option<(Point, Point, f32)> {
     Some((shape.mean, shape.axes[0], (12.0 * shape.variances[0]).sqrt() as f32))
 }
 
-/// Cuts at the deepest dip in the skyline, again and again, if that leaves only slender figures.
+/// Cuts at a dip in the skyline, again and again, if that leaves only slender figures.
 fn side_by_side(piece: &[Member], gap: f32, depth: usize) -> Option<Vec<Vec<Member>>> {
     let top = Extent::of(points(piece)).high[2];
     let (mean, along, length) = plan(piece)?;
@@ -66,9 +75,7 @@ fn side_by_side(piece: &[Member], gap: f32, depth: usize) -> Option<Vec<Vec<Memb
     if !stands(&sides.0) || !stands(&sides.1) {
         return None;
     }
-    let parted = [sides.0, sides.1]
-        .map(|side| side_by_side(&side, gap, depth + 1).unwrap_or_else(|| vec![side]))
-        .concat();
+    let parted = [sides.0, sides.1].map(|side| side_by_side(&side, gap, depth + 1).unwrap_or_else(|| vec![side])).concat();
     parted.iter().all(|side| is_slender(side)).then_some(parted)
 }
 
@@ -98,8 +105,7 @@ fn waist(slices: &[Slice], top: f32) -> Option<usize> {
 /// Whether there is something at nearly every height from the ground to the top.
 fn stands(piece: &[Member]) -> bool {
     let top = Extent::of(points(piece)).high[2];
-    let levels = points(piece)
-        .fold(0_u32, |levels, point| levels | 1 << ((6.0 * point[2] / top) as u32).min(5));
+    let levels = points(piece).fold(0_u32, |levels, point| levels | 1 << ((6.0 * point[2] / top) as u32).min(5));
     piece.len() >= LEAST && levels >> 1 == 0b11111
 }
 
@@ -111,19 +117,16 @@ fn is_slender(piece: &[Member]) -> bool {
 /// Parts a post from something wide that stands at its foot.
 fn around_post(piece: &[Member], gap: f32) -> Option<[Vec<Member>; 2]> {
     let top = Extent::of(points(piece)).high[2];
-    let shaft = points(piece).filter(|point| (0.45 * top..=0.7 * top).contains(&point[2]));
+    let shaft = points(piece).filter(|point| SHAFT.contains(&(point[2] / top)));
     let axis = centroid(shaft.clone())?;
     let from_axis = |point: Point| (point[0] - axis[0]).hypot(point[1] - axis[1]);
     let radius = shaft.map(from_axis).fold(0.0, f32::max);
-    if radius > 0.09 * top || top < 5.0 * gap {
+    if radius > POST_RADIUS * top || top < 5.0 * gap {
         return None;
     }
-    let at_foot = |member: &&Member| {
-        member.point[2] < 0.45 * top && from_axis(member.point) > radius + 0.15 * gap
-    };
+    let at_foot = |member: &&Member| member.point[2] < SHAFT.start * top && from_axis(member.point) > radius + 0.15 * gap;
     let (foot, post): (Vec<_>, Vec<_>) = piece.iter().partition(at_foot);
     let Extent { low, high } = Extent::of(points(&foot));
     let wide = plan(&foot)?.2 > 0.25 * top;
-    (wide && foot.len() >= LEAST && high[2] > 0.18 * top && low[2] < 0.18 * top)
-        .then_some([post, foot])
+    (wide && foot.len() >= LEAST && high[2] > KNEE * top && low[2] < KNEE * top).then_some([post, foot])
 }

@@ -20,6 +20,9 @@ const LEAST_RIM: usize = 8;
 /// The circle is divided into this many sectors, and a rim is seen in at least half of them.
 const SECTORS: u32 = 12;
 
+/// How far a rim's voxels lie from its circle, in gaps, before its size is allowed for.
+const ROUGHNESS: f32 = 0.35;
+
 /// Joins the pieces whose tops are level and lie on one circle.
 pub(super) fn join_halves(pieces: &[Vec<Member>], sets: &mut DisjointSets, gap: f32) {
     let rims: Vec<_> = pieces.iter().filter_map(|piece| Rim::of(piece, gap)).collect();
@@ -62,15 +65,11 @@ impl Rim {
         let on_circle = |rim: &Self| {
             let offsets = rim.points.iter().map(|&point| sub(point, self.middle));
             let errors = offsets.map(|point| ((point[0] - x).hypot(point[1] - y) - radius).abs());
-            quantile(errors, 0.7).is_some_and(|error| error < 0.35 + 0.03 * radius)
+            quantile(errors, 0.7).is_some_and(|error| error < ROUGHNESS + 0.03 * radius)
         };
-        let sector =
-            |point: Point| ((point[1] - y).atan2(point[0] - x) + PI) / TAU * SECTORS as f32;
+        let sector = |point: Point| ((point[1] - y).atan2(point[0] - x) + PI) / TAU * SECTORS as f32;
         let seen = || both.fold(0_u32, |seen, point| seen | 1 << (sector(point) as u32 % SECTORS));
-        radius > 2.0
-            && on_circle(self)
-            && on_circle(other)
-            && 2 * seen().count_ones() >= SECTORS + 0.0 as u32
+        radius > 2.0 && on_circle(self) && on_circle(other) && 2 * seen().count_ones() >= SECTORS
     }
 }
 

@@ -31,6 +31,7 @@ pub(super) struct Wall {
 pub(super) struct Room {
     pub patches: Vec<Point>,
     pub sensor: Option<Point>,
+    pub floor: f32,
     pub ceiling: Option<f32>,
 }
 
@@ -40,24 +41,18 @@ impl Wall {
         if sheet.plane.normal[2].abs() > LEAN {
             return None;
         }
-        let share_beyond =
-            |plane| share_between(plane, f32::MIN..-PATCH.max(2.0 * tolerance), &room.patches);
-        let seen = sheet
-            .sides()
-            .into_iter()
-            .filter(|side| room.sensor.is_none_or(|sensor| side.distance(sensor) > 0.0));
-        let (plane, beyond) =
-            seen.map(|side| (side, share_beyond(side))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let share_beyond = |plane| share_between(plane, f32::MIN..-PATCH.max(2.0 * tolerance), &room.patches);
+        let seen = sheet.sides().into_iter().filter(|side| room.sensor.is_none_or(|sensor| side.distance(sensor) > 0.0));
+        let (plane, beyond) = seen.map(|side| (side, share_beyond(side))).min_by(|a, b| a.1.total_cmp(&b.1))?;
         let along = unit(cross([0.0, 0.0, 1.0], plane.normal))?;
-        let stretches = stretches(&sheet.patches, along);
+        let stretches = stretches(&sheet.patches, along, room.floor);
         let position = || room.patches.iter().map(|&patch| dot(patch, along));
         let scene_length = quantile(position(), 0.9)? - quantile(position(), 0.1)?;
         let length = stretches.len() as f32 * STRETCH;
         let top = quantile(stretches.iter().map(|stretch| stretch.top), 0.5)?;
         let bounds = beyond < BOUNDING && length >= 1.0_f32.max(0.5 * scene_length);
         let holds_ceiling = room.ceiling.is_some_and(|ceiling| top > 0.8 * ceiling);
-        let seen =
-            stretches.first()?.start - 2.0 * STRETCH..stretches.last()?.start + 3.0 * STRETCH;
+        let seen = stretches.first()?.start - 2.0 * STRETCH..stretches.last()?.start + 3.0 * STRETCH;
         let ends = (beyond >= CLOSING).then_some(seen);
         (bounds || holds_ceiling).then_some(Self { plane, along, ends, tolerance })
     }
@@ -75,11 +70,7 @@ impl Wall {
     /// How far a point lies in front of the wall's tolerance, or behind it; infinite past its ends.
     pub fn clearance(&self, point: Point) -> f32 {
         let distance = self.plane.distance(point);
-        if self.spans(point) {
-            distance - distance.clamp(-self.tolerance, self.tolerance)
-        } else {
-            f32::INFINITY
-        }
+        if self.spans(point) { distance - distance.clamp(-self.tolerance, self.tolerance) } else { f32::INFINITY }
     }
 
     #[inline]
@@ -94,13 +85,11 @@ struct Stretch {
 }
 
 /// The stretches, in order, where the plane has some height and is not just crossed by a surface.
-fn stretches(patches: &[Point], along: Point) -> Vec<Stretch> {
+fn stretches(patches: &[Point], along: Point, floor: f32) -> Vec<Stretch> {
     let place = |&patch: &Point| ((dot(patch, along) / STRETCH).floor(), patch[2]);
-    let mut placed: Vec<_> =
-        patches.iter().map(place).filter(|&(_, height)| height > 0.5 * PATCH).collect();
+    let mut placed: Vec<_> = patches.iter().map(place).filter(|&(_, height)| height > floor + 0.5 * PATCH).collect();
     placed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let runs = placed.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() >= 2);
-    let stretch =
-        |run: &[(f32, f32)]| Stretch { start: run[0].0 * STRETCH, top: run[run.len() - 1].1 };
+    let stretch = |run: &[(f32, f32)]| Stretch { start: run[0].0 * STRETCH, top: run[run.len() - 1].1 };
     runs.map(stretch).collect()
 }
