@@ -5,8 +5,8 @@ use super::graph::Graph;
 use super::links::Links;
 use super::objects::number_sets;
 use super::piece::Piece;
-use super::surface::Surface;
 use super::setting::Setting;
+use super::surface::Surface;
 use crate::Point;
 use crate::sets::DisjointSets;
 use crate::vector::distance_squared;
@@ -25,8 +25,16 @@ pub(super) struct Assembly {
 
 impl Assembly {
     /// `standing` has the voxels with their height above the ground for z.
-    pub fn new(mut voxels: DisjointSets, standing: &[Point], surface: &Surface, background: &Background, setting: Setting, gap: f32) -> Self {
-        let in_gaps = |[x, y, height]: Point| [x, y, height - background.tolerance].map(|value| value / gap);
+    pub fn new(
+        mut voxels: DisjointSets,
+        standing: &[Point],
+        surface: &Surface,
+        background: &Background,
+        setting: Setting,
+        gap: f32,
+    ) -> Self {
+        let in_gaps =
+            |[x, y, height]: Point| [x, y, height - background.tolerance].map(|value| value / gap);
         let (part_of, count) = number_sets(&mut voxels, standing.len());
         let mut pieces = vec![Piece::EMPTY; count];
         for (voxel, (&point, &part)) in standing.iter().zip(&part_of).enumerate() {
@@ -36,7 +44,14 @@ impl Assembly {
         let sensor = background.sensor().map(|sensor| background.standing(sensor));
         let goods = setting == Setting::Table;
         pieces.iter_mut().for_each(|piece| piece.judge_block(goods));
-        Self { voxels, part_of, parts: DisjointSets::new(count), pieces, goods, sensor: sensor.map(in_gaps) }
+        Self {
+            voxels,
+            part_of,
+            parts: DisjointSets::new(count),
+            pieces,
+            goods,
+            sensor: sensor.map(in_gaps),
+        }
     }
 
     /// Joins what touches or is bridged.
@@ -63,9 +78,13 @@ impl Assembly {
     /// Joins pieces across the holes that an object seen from close by makes in itself.
     pub fn join_hidden(&mut self) {
         let (goods, sensor) = (self.goods, self.sensor);
-        let hides = |a: &Piece, b: &Piece| !(goods && b.is_body()) && sensor.is_some_and(|sensor| a.hides(b, sensor));
+        let hides = |a: &Piece, b: &Piece| {
+            !(goods && b.is_body()) && sensor.is_some_and(|sensor| a.hides(b, sensor))
+        };
         for ends in self.neighboring_pieces() {
-            self.join_if(ends, |a, b| (a.fits(b) && !a.is_apart_from(b)) || hides(a, b) || hides(b, a));
+            self.join_if(ends, |a, b| {
+                (a.fits(b) && !a.is_apart_from(b)) || hides(a, b) || hides(b, a)
+            });
         }
     }
 
@@ -99,7 +118,8 @@ impl Assembly {
             }
         }
         let graph = Graph::new(&middles);
-        let mut pairs: Vec<_> = (0..graph.len()).flat_map(|a| graph.around(a).map(move |b| [a, b])).collect();
+        let mut pairs: Vec<_> =
+            (0..graph.len()).flat_map(|a| graph.around(a).map(move |b| [a, b])).collect();
         pairs.sort_by_cached_key(|&[a, b]| distance_squared(middles[a], middles[b]).to_bits());
         pairs.into_iter().map(|pair| pair.map(|at| voxels[at])).collect()
     }

@@ -57,14 +57,16 @@ impl Background {
         let given = params.up.map(Axis::direction);
         let mut found = Sheets::find(&survey.sample, params.seed)?;
         let plane = find_ground(&found, given, survey.usual_up())?;
-        let level = plane.unwrap_or(Plane { normal: given.unwrap_or([0.0, 0.0, 1.0]), offset: 0.0 });
+        let level =
+            plane.unwrap_or(Plane { normal: given.unwrap_or([0.0, 0.0, 1.0]), offset: 0.0 });
         let upright = Frame::on(level, &survey.sample);
         found.turn(&upright);
         let sample: Vec<_> = survey.sample.iter().map(|&point| upright.apply(point)).collect();
         let gap = first_gap(points, &sample, survey);
         let sight = Sight::of(survey, &upright, &sample);
         let tolerance_of = |plane: Plane, blur: f32| {
-            let own = (3.0 * roughness(plane, &sample)).clamp(TOLERANCE[0] * gap, TOLERANCE[1] * GAP.min(1.5 * gap));
+            let own = (3.0 * roughness(plane, &sample))
+                .clamp(TOLERANCE[0] * gap, TOLERANCE[1] * GAP.min(1.5 * gap));
             params.plane_tolerance.map_or(own * blur, |length| survey.relative(length))
         };
         let normal = plane.map(|plane| plane.normal);
@@ -80,13 +82,21 @@ impl Background {
             walls: Vec::new(),
         };
         if plane.is_some() {
-            let tolerance_of = |sheet: &Sheet| tolerance_of(sheet.plane, sight.map_or(1.0, |sight| sight.blur(sheet.middle())));
+            let tolerance_of = |sheet: &Sheet| {
+                tolerance_of(sheet.plane, sight.map_or(1.0, |sight| sight.blur(sheet.middle())))
+            };
             let sensor = background.sensor();
-            let Levels { supports, ceiling, table_spread } = Levels::find(&found.sheets, &sample, sensor, tolerance_of);
-            let room = Room { patches: found.patches().collect(), floor: supports[0], ceiling, sensor };
+            let Levels { supports, ceiling, table_spread } =
+                Levels::find(&found.sheets, &sample, sensor, tolerance_of);
+            let room =
+                Room { patches: found.patches().collect(), floor: supports[0], ceiling, sensor };
             background.ceiling = ceiling;
             background.widest_gap = table_spread.map_or(GAP, |spread| GAP * spread.clamp(0.1, 1.0));
-            background.walls = found.sheets.iter().filter_map(|sheet| Wall::of(sheet, &room, tolerance_of(sheet))).collect();
+            background.walls = found
+                .sheets
+                .iter()
+                .filter_map(|sheet| Wall::of(sheet, &room, tolerance_of(sheet)))
+                .collect();
             background.follow_supports(points, &supports, SQUARE * gap);
         }
         Ok(background)
@@ -96,8 +106,14 @@ impl Background {
     fn follow_supports(&mut self, points: &[Point], supports: &[f32], square: f32) {
         // Odd, so as not to fall in step with a lidar's rings.
         let stride = (points.len() / 40_000).min(7) | 1;
-        let sample: Vec<_> = points.iter().step_by(stride).map(|&point| self.frame.apply(point)).filter(Frame::reaches).collect();
-        let follow = |level: &f32, reach| Ground::follow(&sample, *level, square, self.tolerance, reach);
+        let sample: Vec<_> = points
+            .iter()
+            .step_by(stride)
+            .map(|&point| self.frame.apply(point))
+            .filter(Frame::reaches)
+            .collect();
+        let follow =
+            |level: &f32, reach| Ground::follow(&sample, *level, square, self.tolerance, reach);
         self.ground = supports.first().map(|level| follow(level, u32::MAX));
         self.tables = supports.iter().skip(1).map(|level| follow(level, 3)).collect();
     }
@@ -173,10 +189,12 @@ impl Background {
 
 /// The gap as far as it can be told before the ground is off. `sample` has the height for z.
 fn first_gap(points: &[Point], sample: &[Point], survey: &Survey) -> f32 {
-    let above = |least: f32| sample.iter().map(|point| point[2]).filter(move |&height| height > least);
+    let above =
+        |least: f32| sample.iter().map(|point| point[2]).filter(move |&height| height > least);
     // In a wide map nothing is tall beside the spread, and only the points' spacing gives a scale.
     let flat = 50 * above(GAP).count() < sample.len();
-    let fine = flat.then(|| spacing(points)).flatten().map(|spacing| survey.relative(10.0 * spacing));
+    let fine =
+        flat.then(|| spacing(points)).flatten().map(|spacing| survey.relative(10.0 * spacing));
     gap_for(quantile(above(fine.map_or(GAP, |fine| fine.min(GAP))), 0.5))
 }
 

@@ -28,9 +28,15 @@ impl Frame {
     pub fn on(ground: Plane, sample: &[Point]) -> Self {
         let near = sample.iter().copied().filter(|&point| dot(point, point) < 9.0);
         let own = Principal::of(near).into_iter().flat_map(|shape| shape.axes);
-        let level = own.chain(Axis::ALL.map(Axis::direction)).find(|&axis| dot(axis, ground.normal).abs() < 0.8);
+        let level = own
+            .chain(Axis::ALL.map(Axis::direction))
+            .find(|&axis| dot(axis, ground.normal).abs() < 0.8);
         let x = level.and_then(|axis| unit(cross(axis, ground.normal))).unwrap_or_default();
-        Self { center: [0.0; 3], axes: [x, cross(ground.normal, x), ground.normal], lift: ground.offset }
+        Self {
+            center: [0.0; 3],
+            axes: [x, cross(ground.normal, x), ground.normal],
+            lift: ground.offset,
+        }
     }
 
     /// A plane in the coordinates of a frame from [`on`](Self::on).
@@ -48,7 +54,11 @@ impl Frame {
     #[inline(always)]
     pub fn apply(&self, point: Point) -> Point {
         let offset = sub(point, self.center);
-        [dot(self.axes[0], offset), dot(self.axes[1], offset), dot(self.axes[2], offset) + self.lift]
+        [
+            dot(self.axes[0], offset),
+            dot(self.axes[1], offset),
+            dot(self.axes[2], offset) + self.lift,
+        ]
     }
 
     /// Whether a point in a frame's coordinates is finite and no stray.

@@ -26,14 +26,16 @@ impl<'a> Graph<'a> {
     pub fn new(points: &'a [Point]) -> Self {
         let tree = Tree::new(points);
         let leaves = (0..tree.leaves.len()).into_par_iter().with_min_len(64);
-        let found = leaves.map_init(Vec::new, |pending, leaf| {
-            dispatch!(Level::new(), simd => nearest(simd, &tree, leaf, pending))
-        });
+        let found = leaves.map_init(
+            Vec::new,
+            |pending, leaf| dispatch!(Level::new(), simd => nearest(simd, &tree, leaf, pending)),
+        );
         let mut neighbors = vec![[0; DEGREE]; points.len()];
         for (ranks, voxels) in found.collect::<Vec<_>>().iter().zip(tree.order.chunks(LANES)) {
             for (lane, &voxel) in voxels.iter().enumerate() {
                 let index = |rank: &[u32; LANES]| tree.order.get(rank[lane] as usize).copied();
-                neighbors[voxel as usize] = ranks.each_ref().map(|rank| index(rank).unwrap_or(voxel));
+                neighbors[voxel as usize] =
+                    ranks.each_ref().map(|rank| index(rank).unwrap_or(voxel));
             }
         }
         let reach = |(around, &point): (&[u32; DEGREE], &Point)| {
@@ -57,7 +59,12 @@ impl<'a> Graph<'a> {
 
 /// For each rank, the place in the tree of that neighbour of each of a leaf's points.
 #[simd]
-fn nearest<S: Simd>(simd: S, tree: &Tree, leaf: usize, pending: &mut Vec<Node>) -> [[u32; LANES]; DEGREE] {
+fn nearest<S: Simd>(
+    simd: S,
+    tree: &Tree,
+    leaf: usize,
+    pending: &mut Vec<Node>,
+) -> [[u32; LANES]; DEGREE] {
     let queries = tree.leaves[leaf].load(simd);
     let mut least = [f32x16::splat(simd, f32::INFINITY); DEGREE];
     let mut places = [u32x16::splat(simd, u32::MAX); DEGREE];
@@ -73,15 +80,18 @@ fn nearest<S: Simd>(simd: S, tree: &Tree, leaf: usize, pending: &mut Vec<Node>) 
             continue;
         }
         for lane in 0..LANES {
-            let mut distance = length_squared(offsets(queries, tree.leaves[node.index].point(lane)));
+            let mut distance =
+                length_squared(offsets(queries, tree.leaves[node.index].point(lane)));
             if !distance.simd_lt(least[DEGREE - 1]).any_true() {
                 continue;
             }
             let mut place = u32x16::splat(simd, (node.index * LANES + lane) as u32);
             for (held, held_place) in least.iter_mut().zip(&mut places) {
                 let nearer = distance.simd_lt(*held);
-                (*held, distance) = (nearer.select(distance, *held), nearer.select(*held, distance));
-                (*held_place, place) = (nearer.select(place, *held_place), nearer.select(*held_place, place));
+                (*held, distance) =
+                    (nearer.select(distance, *held), nearer.select(*held, distance));
+                (*held_place, place) =
+                    (nearer.select(place, *held_place), nearer.select(*held_place, place));
             }
         }
     }

@@ -43,9 +43,12 @@ impl Ground {
         };
         let seed = |at| seen(at, start, tolerance).map(|level| Known { level, unseen: 0 });
         let mut known: Vec<_> = (0..map.side * map.side).map(seed).collect();
-        let mut frontier: VecDeque<_> = (0..known.len()).filter(|&at| known[at].is_some()).collect();
+        let mut frontier: VecDeque<_> =
+            (0..known.len()).filter(|&at| known[at].is_some()).collect();
         while let Some(from) = frontier.pop_front() {
-            let Some(Known { level, unseen }) = known[from].filter(|k| k.unseen < reach) else { continue };
+            let Some(Known { level, unseen }) = known[from].filter(|k| k.unseen < reach) else {
+                continue;
+            };
             for at in map.beside(from) {
                 if known[at].is_some() {
                     continue;
@@ -76,7 +79,11 @@ impl Ground {
 ///
 /// The foot of something upright is not flat, so the ground never climbs a wall or a car.
 fn level_near(heights: &[f32], expected: f32, slack: f32, tolerance: f32) -> Option<f32> {
-    let low = heights.iter().copied().filter(|height| (height - expected).abs() <= slack).reduce(f32::min)?;
+    let low = heights
+        .iter()
+        .copied()
+        .filter(|height| (height - expected).abs() <= slack)
+        .reduce(f32::min)?;
     let (mut sum, mut layer, mut upright) = (0.0, 0, 0);
     for height in heights.iter().map(|height| height - low) {
         let in_layer = (0.0..=1.25 * tolerance).contains(&height);
@@ -105,7 +112,12 @@ impl Map {
 
     fn beside(self, at: usize) -> impl Iterator<Item = usize> {
         let (x, y, last) = (at % self.side, at / self.side, self.side - 1);
-        let steps = [(x > 0, -1), (x < last, 1), (y > 0, -(self.side as isize)), (y < last, self.side as isize)];
+        let steps = [
+            (x > 0, -1),
+            (x < last, 1),
+            (y > 0, -(self.side as isize)),
+            (y < last, self.side as isize),
+        ];
         steps.into_iter().filter(|step| step.0).map(move |step| at.wrapping_add_signed(step.1))
     }
 }

@@ -37,7 +37,8 @@ impl Links {
             let [a, b] = ends.map(|end| end as usize);
             let mut step = sub(graph.points[a], graph.points[b]);
             step[2] *= VERTICAL;
-            let (length, reach) = (dot(step, step), graph.reach_squared[a].min(graph.reach_squared[b]));
+            let (length, reach) =
+                (dot(step, step), graph.reach_squared[a].min(graph.reach_squared[b]));
             (island_of[a] != island_of[b] && length <= reach.min(longest)).then_some((length, ends))
         };
         let mut bridges: Vec<_> = others.into_iter().filter_map(bridge).collect();

@@ -35,7 +35,6 @@ use self::segments::Sorter;
 use self::survey::Survey;
 use crate::{Axis, Cloud, Error, Point, is_finite, voxel_thin};
 
-
 /// How [`segment`] works. Whatever is left out is read from the scan.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SceneParams {
@@ -123,7 +122,14 @@ pub fn segment(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
     let gap = params.gap.map_or(own_gap, |gap| survey.relative(gap));
     let voxels = voxel_thin(&foreground.points, gap / 2.0)?;
     let objects = objects::find(&voxels.points, &background, setting, gap)?;
-    let sorter = Sorter { survey: &survey, background: &background, setting, voxels: &voxels, gap: own_gap, voxel_area: (gap / own_gap).powi(2) };
+    let sorter = Sorter {
+        survey: &survey,
+        background: &background,
+        setting,
+        voxels: &voxels,
+        gap: own_gap,
+        voxel_area: (gap / own_gap).powi(2),
+    };
     let segments = sorter.segments(&objects, &foreground.indices, &mut dropped);
     Ok(Scene {
         segments,

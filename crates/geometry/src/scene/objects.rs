@@ -1,9 +1,9 @@
 //! From voxels to objects: cut too finely, then put together what cannot stand alone.
 
+use super::assembly::Assembly;
 use super::background::Background;
 use super::graph::Graph;
 use super::links::Links;
-use super::assembly::Assembly;
 use super::setting::Setting;
 use super::surface::Surface;
 use super::{seams, upright, vessels};
@@ -19,7 +19,12 @@ pub(super) struct Member {
 }
 
 /// The voxels of each object. Every voxel is in one.
-pub(super) fn find(voxels: &[Point], background: &Background, setting: Setting, gap: f32) -> Result<Vec<Vec<Member>>, Error> {
+pub(super) fn find(
+    voxels: &[Point],
+    background: &Background,
+    setting: Setting,
+    gap: f32,
+) -> Result<Vec<Vec<Member>>, Error> {
     let graph = Graph::new(voxels);
     let links = Links::new(&graph, gap);
     let surface = match setting {
@@ -37,7 +42,10 @@ pub(super) fn find(voxels: &[Point], background: &Background, setting: Setting, 
     if setting != Setting::Street {
         vessels::join_halves(&members(&mut sets, &standing), &mut sets, gap);
     }
-    Ok(members(&mut sets, &standing).into_iter().flat_map(|piece| upright::part(piece, gap)).collect())
+    Ok(members(&mut sets, &standing)
+        .into_iter()
+        .flat_map(|piece| upright::part(piece, gap))
+        .collect())
 }
 
 fn members(sets: &mut DisjointSets, standing: &[Point]) -> Vec<Vec<Member>> {

@@ -36,7 +36,8 @@ pub(super) struct Piece {
 }
 
 impl Piece {
-    pub const EMPTY: Self = Self { extent: Extent::EMPTY, voxels: 0, smooth: 0, flat: 0, foot: 0, block: false };
+    pub const EMPTY: Self =
+        Self { extent: Extent::EMPTY, voxels: 0, smooth: 0, flat: 0, foot: 0, block: false };
 
     pub fn of_voxel(point: Point, smooth_normal: Option<Point>) -> Self {
         Self {
@@ -64,7 +65,8 @@ impl Piece {
     /// Decides whether a convex part is a block. Among `goods` a flat top is enough.
     pub fn judge_block(&mut self, goods: bool) {
         let topped = 20 * self.flat >= self.voxels;
-        self.block = (topped && self.is_solid()) || (goods && self.is_body() && 2 * self.flat >= BODY);
+        self.block =
+            (topped && self.is_solid()) || (goods && self.is_body() && 2 * self.flat >= BODY);
     }
 
     /// A body off the ground beside a block lies on it or is hidden by it, and needs no foot.
@@ -122,8 +124,10 @@ impl Piece {
     /// Whether the other lies within its box and is slight: a handle, a cap, a fragment.
     fn holds(&self, other: &Self) -> bool {
         let (Extent { low, high }, middle) = (self.extent, other.middle());
-        let inside = (0..3).all(|axis| middle[axis] < high[axis] + MARGIN) && (0..2).all(|axis| middle[axis] > low[axis] - MARGIN);
-        let slight = other.voxels < FRAGMENT || (other.is_aloft() && other.voxels <= self.voxels / 8);
+        let inside = (0..3).all(|axis| middle[axis] < high[axis] + MARGIN)
+            && (0..2).all(|axis| middle[axis] > low[axis] - MARGIN);
+        let slight =
+            other.voxels < FRAGMENT || (other.is_aloft() && other.voxels <= self.voxels / 8);
         inside && slight && self.width() < COMPACT
     }
 
@@ -135,7 +139,8 @@ impl Piece {
         let offset = sub(other.middle(), self.middle());
         let half_width = dot(sub(self.extent.high, self.extent.low), aside.map(f32::abs)) / 2.0;
         let behind = (-0.1 * self.width()..0.5 * self.width() + HOLE).contains(&dot(offset, ahead));
-        let smaller = other.voxels <= self.voxels / 2 && other.extent.high[2] < self.extent.high[2] + 0.5;
+        let smaller =
+            other.voxels <= self.voxels / 2 && other.extent.high[2] < self.extent.high[2] + 0.5;
         behind && dot(offset, aside).abs() < half_width && smaller && self.width() < FURNITURE
     }
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::frame::Frame;
-use crate::vector::centroid;
 use super::survey::quantile;
 use crate::principal::Principal;
+use crate::vector::centroid;
 use crate::{Error, Plane, PlaneParams, Point, fit_plane, voxel_thin};
 
 /// The edge of a patch. Thinning to patches makes a count stand for an area, whatever the range.

@@ -44,9 +44,11 @@ impl<'a> Suspect<'a> {
     pub fn new(points: &'a [Point], background: &'a Background, gap: f32) -> Option<Self> {
         let shape = Principal::of(points.iter().copied())?;
         let margin = gap * background.sight.map_or(1.0, |sight| sight.blur(shape.mean).sqrt());
-        let level = |axis: usize| shape.variances[axis] as f32 * (1.0 - shape.axes[axis][2].powi(2));
+        let level =
+            |axis: usize| shape.variances[axis] as f32 * (1.0 - shape.axes[axis][2].powi(2));
         let width = (12.0 * (level(0) + level(1))).sqrt();
-        let flat = (shape.variances[2].max(0.0).sqrt() as f32) < SHEET_DEPTH * margin + 0.02 * width;
+        let flat =
+            (shape.variances[2].max(0.0).sqrt() as f32) < SHEET_DEPTH * margin + 0.02 * width;
         Some(Self { points, background, gap, margin, width: width / gap, flat })
     }
 
@@ -60,11 +62,17 @@ impl<'a> Suspect<'a> {
             Verdict::Ground
         } else if self.clings(headroom) {
             Verdict::Ceiling
-        } else if self.clings(|point| background.wall_clearance(point).abs()) || (sheet && meets_ceiling) {
+        } else if self.clings(|point| background.wall_clearance(point).abs())
+            || (sheet && meets_ceiling)
+        {
             Verdict::Wall
         } else if setting.is_indoors() {
             let outside = self.clings(|point| background.wall_clearance(point));
-            Verdict::scrap_if(meets_ceiling || outside || (sheet && (self.width > BUILDING || self.leaves_view())))
+            Verdict::scrap_if(
+                meets_ceiling
+                    || outside
+                    || (sheet && (self.width > BUILDING || self.leaves_view())),
+            )
         } else {
             Verdict::scrap_if(self.is_street_scrap())
         }
@@ -85,8 +93,10 @@ impl<'a> Suspect<'a> {
     /// A facade, an awning or a branch with nothing under it, or a few rings on a terrace.
     fn is_street_scrap(&self) -> bool {
         let Some(sensor) = self.background.sensor() else { return false };
-        let Extent { low, high } = Extent::of(self.points.iter().map(|&point| self.background.standing(point)));
-        let facade = self.width > BUILDING || (self.flat && self.width > WIDTH_OUTDOORS && self.leaves_view());
+        let Extent { low, high } =
+            Extent::of(self.points.iter().map(|&point| self.background.standing(point)));
+        let facade = self.width > BUILDING
+            || (self.flat && self.width > WIDTH_OUTDOORS && self.leaves_view());
         let overhead = low[2] > sensor[2].max(OVERHEAD * self.gap);
         let level = high[2] - low[2] < self.gap && self.width > WIDTH_INDOORS;
         facade || overhead || level

@@ -19,8 +19,13 @@ const CONVEX: f32 = 0.22;
 const VOTES: [f32; 2] = [-0.3, 0.2];
 
 /// Sets of voxels that are convex. `contacts` are the pairs of voxels that touch.
-pub(super) fn convex_parts(voxels: &[Point], surface: &Surface, contacts: &[[u32; 2]]) -> DisjointSets {
-    let has_normals = |pair: &[u32; 2]| pair.iter().all(|&voxel| surface.normal(voxel as usize).is_some());
+pub(super) fn convex_parts(
+    voxels: &[Point],
+    surface: &Surface,
+    contacts: &[[u32; 2]],
+) -> DisjointSets {
+    let has_normals =
+        |pair: &[u32; 2]| pair.iter().all(|&voxel| surface.normal(voxel as usize).is_some());
     let contacts: Vec<_> = contacts.iter().copied().filter(has_normals).collect();
     let mut sets = facets(surface, voxels.len(), &contacts);
     let (facet_of, count) = number_sets(&mut sets, voxels.len());
@@ -28,7 +33,10 @@ pub(super) fn convex_parts(voxels: &[Point], surface: &Surface, contacts: &[[u32
     for (voxel, (&point, &facet)) in voxels.iter().zip(&facet_of).enumerate() {
         sums[facet as usize].add(voxel, point, surface.normal(voxel).unwrap_or_default());
     }
-    let crossing = contacts.iter().map(|pair| pair.map(|voxel| u64::from(facet_of[voxel as usize]))).filter(|[a, b]| a != b);
+    let crossing = contacts
+        .iter()
+        .map(|pair| pair.map(|voxel| u64::from(facet_of[voxel as usize])))
+        .filter(|[a, b]| a != b);
     let mut pairs: Vec<_> = crossing.map(|[a, b]| a.min(b) << 32 | a.max(b)).collect();
     pairs.sort_unstable();
     let borders = pairs.chunk_by(|a, b| a == b).filter_map(|run| {
@@ -94,7 +102,11 @@ struct Border {
 }
 
 /// Joins parts while some whole border is convex on balance, so that a leak in a seam is outvoted.
-fn merge_convex(facets: usize, borders: impl Iterator<Item = ([usize; 2], Border)>, mut join: impl FnMut(usize, usize)) {
+fn merge_convex(
+    facets: usize,
+    borders: impl Iterator<Item = ([usize; 2], Border)>,
+    mut join: impl FnMut(usize, usize),
+) {
     let mut beside = vec![BTreeMap::<usize, Border>::new(); facets];
     // The mean vote, shrunk for a short border. The bits of a positive float are in its order.
     let rank = |border: &Border| (border.votes / (border.length + 4.0)).to_bits() as i32;
@@ -114,7 +126,8 @@ fn merge_convex(facets: usize, borders: impl Iterator<Item = ([usize; 2], Border
             beside[other].remove(&gone);
             if other != kept {
                 let sum = beside[kept].entry(other).or_default();
-                *sum = Border { votes: sum.votes + border.votes, length: sum.length + border.length };
+                *sum =
+                    Border { votes: sum.votes + border.votes, length: sum.length + border.length };
                 let sum = *sum;
                 beside[other].insert(kept, sum);
                 queue.push((rank(&sum), kept, other));

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use super::background::Background;
 use super::objects::Member;
+use super::scraps::{Suspect, Verdict};
 use super::setting::Setting;
 use super::survey::Survey;
 use super::{Dropped, Segment};
-use super::scraps::{Suspect, Verdict};
 use crate::{Point, Thinned};
 
 /// A piece with fewer voxels has too little shape to tell what it is.
@@ -29,10 +29,16 @@ impl Sorter<'_> {
     /// The segments, largest first. The points of the other pieces are added to `dropped`.
     ///
     /// `indices` has the index in the cloud of each point that was thinned.
-    pub fn segments(&self, objects: &[Vec<Member>], indices: &[u32], dropped: &mut Dropped) -> Vec<Segment> {
+    pub fn segments(
+        &self,
+        objects: &[Vec<Member>],
+        indices: &[u32],
+        dropped: &mut Dropped,
+    ) -> Vec<Segment> {
         let mut segments = Vec::new();
         for (members, indices) in objects.iter().zip(self.indices_of(objects, indices)) {
-            let points: Vec<_> = members.iter().map(|member| self.voxels.points[member.voxel as usize]).collect();
+            let points: Vec<_> =
+                members.iter().map(|member| self.voxels.points[member.voxel as usize]).collect();
             match self.verdict(&indices, &points) {
                 Verdict::Ground => dropped.ground += indices.len(),
                 Verdict::Wall => dropped.walls += indices.len(),
@@ -40,7 +46,8 @@ impl Sorter<'_> {
                 Verdict::Small => dropped.small += indices.len(),
                 kept => {
                     let heights = points.iter().filter_map(|&point| self.background.height(point));
-                    let clearance = heights.reduce(f32::min).unwrap_or(0.0).max(0.0) * self.survey.spread;
+                    let clearance =
+                        heights.reduce(f32::min).unwrap_or(0.0).max(0.0) * self.survey.spread;
                     segments.push(Segment { indices, clearance, scrap: kept == Verdict::Scrap });
                 }
             }
@@ -62,9 +69,11 @@ impl Sorter<'_> {
     }
 
     fn verdict(&self, indices: &[u32], points: &[Point]) -> Verdict {
-        if self.survey.is_too_small(indices) || points.len() as f32 * self.voxel_area < LEAST_VOXELS {
+        if self.survey.is_too_small(indices) || points.len() as f32 * self.voxel_area < LEAST_VOXELS
+        {
             return Verdict::Small;
         }
-        Suspect::new(points, self.background, self.gap).map_or(Verdict::Object, |suspect| suspect.verdict(self.setting))
+        Suspect::new(points, self.background, self.gap)
+            .map_or(Verdict::Object, |suspect| suspect.verdict(self.setting))
     }
 }

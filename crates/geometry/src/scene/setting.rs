@@ -23,7 +23,8 @@ impl Setting {
     /// `height` is the median height of the things in the scene.
     pub fn of(background: &Background, height: Option<f32>) -> Self {
         let sensor_height = background.sensor().and_then(|sensor| background.height(sensor));
-        let goods = height.zip(sensor_height).is_some_and(|(things, sensor)| things < GOODS * sensor);
+        let goods =
+            height.zip(sensor_height).is_some_and(|(things, sensor)| things < GOODS * sensor);
         match background.sight {
             _ if goods => Self::Table,
             _ if background.is_closed() => Self::Room,

@@ -41,7 +41,8 @@ impl Sight {
     /// How many times noisier a point is than a typical one. A depth camera's noise grows with the
     /// square of the range; a lidar's hardly does.
     pub fn blur(&self, point: Point) -> f32 {
-        let growth = |typical: f32| (distance_squared(point, self.sensor) / typical).clamp(1.0, MAX_BLUR);
+        let growth =
+            |typical: f32| (distance_squared(point, self.sensor) / typical).clamp(1.0, MAX_BLUR);
         self.camera_range_squared.map_or(1.0, growth)
     }
 

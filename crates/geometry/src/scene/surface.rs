@@ -35,7 +35,12 @@ impl Surface {
     }
 
     /// Normals face the sensor, or without a credible one, away from their island's base.
-    pub fn new(graph: &Graph, links: &Links, sensor: Option<Point>, gap: f32) -> Result<Self, Error> {
+    pub fn new(
+        graph: &Graph,
+        links: &Links,
+        sensor: Option<Point>,
+        gap: f32,
+    ) -> Result<Self, Error> {
         let mut islands = vec![Island { voxels: 0, extent: Extent::EMPTY }; links.islands];
         let island_of = |voxel: usize| links.island_of[voxel] as usize;
         for (voxel, &point) in graph.points.iter().enumerate() {
@@ -43,19 +48,28 @@ impl Surface {
             island.voxels += 1;
             island.extent = island.extent.join(Extent { low: point, high: point });
         }
-        let dense = |&voxel: &usize| islands[island_of(voxel)].voxels >= BODY && graph.reach_squared[voxel] <= (DENSE * gap).powi(2);
+        let dense = |&voxel: &usize| {
+            islands[island_of(voxel)].voxels >= BODY
+                && graph.reach_squared[voxel] <= (DENSE * gap).powi(2)
+        };
         let chosen: Vec<_> = (0..graph.len()).filter(dense).collect();
         let points: Vec<_> = chosen.iter().map(|&voxel| graph.points[voxel]).collect();
         let params = NormalParams { neighborhood: Neighborhood::Nearest(9), viewpoint: sensor };
         let mut surface = Self::unknown(graph.len());
         let mut found = normals(&points, &params)?;
         let is_inward = |&(ref normal, &voxel): &(&mut Normal, &usize)| {
-            dot(normal.direction, sub(graph.points[voxel], islands[island_of(voxel)].base(gap))) < 0.0
+            dot(normal.direction, sub(graph.points[voxel], islands[island_of(voxel)].base(gap)))
+                < 0.0
         };
-        let oriented = found.iter_mut().zip(&chosen).filter_map(|(normal, voxel)| Some((normal.as_mut()?, voxel)));
+        let oriented = found
+            .iter_mut()
+            .zip(&chosen)
+            .filter_map(|(normal, voxel)| Some((normal.as_mut()?, voxel)));
         let inward: Vec<_> = oriented.filter(is_inward).collect();
         if sensor.is_none() || inward.len() as f32 > FAR_SIDE * chosen.len() as f32 {
-            inward.into_iter().for_each(|(normal, _)| normal.direction = normal.direction.map(|value| -value));
+            inward
+                .into_iter()
+                .for_each(|(normal, _)| normal.direction = normal.direction.map(|value| -value));
         }
         chosen.into_iter().zip(found).for_each(|(voxel, normal)| surface.normals[voxel] = normal);
         Ok(surface)
@@ -69,7 +83,9 @@ impl Surface {
     /// The normal, unless the voxel lies on an edge or in something rough such as foliage.
     #[inline]
     pub fn smooth_normal(&self, voxel: usize) -> Option<Point> {
-        self.normals[voxel].filter(|normal| normal.curvature < SMOOTH).map(|normal| normal.direction)
+        self.normals[voxel]
+            .filter(|normal| normal.curvature < SMOOTH)
+            .map(|normal| normal.direction)
     }
 }
 

@@ -50,11 +50,20 @@ impl Survey {
         let center = middle(&sample)?;
         let spread = median_distance(&sample, center).filter(|spread| spread.is_normal())?;
         let frame = Frame::new(center, spread);
-        let sample: Vec<_> = sample.iter().map(|&point| frame.apply(point)).filter(Frame::reaches).collect();
+        let sample: Vec<_> =
+            sample.iter().map(|&point| frame.apply(point)).filter(Frame::reaches).collect();
         let sensor = cloud.sensor().unwrap_or(cloud.origin().map(|value| -value as f32));
         let sensor = Some(frame.apply(sensor)).filter(|&at| dot(at, at) < FARTHEST_SENSOR.powi(2));
         let camera_axis = sensor.and_then(|sensor| camera_axis(&sample, sensor));
-        Some(Self { frame, spread, sample, sensor, camera_axis, points: cloud.len(), grid: cloud.grid() })
+        Some(Self {
+            frame,
+            spread,
+            sample,
+            sensor,
+            camera_axis,
+            points: cloud.len(),
+            grid: cloud.grid(),
+        })
     }
 
     /// Whether these points of the cloud are too few to tell what they are.
@@ -62,10 +71,13 @@ impl Survey {
         let speckle = self.camera_axis.map_or(0, |_| (self.points / 1000).min(MAX_SPECKLE));
         let cut_off = |Grid { width, height }| {
             let at_edge = |at: usize, of: usize| at.min(of - 1 - at) < of / 20;
-            indices.iter().any(|&at| at_edge(at as usize % width, width) || at_edge(at as usize / width, height))
+            indices.iter().any(|&at| {
+                at_edge(at as usize % width, width) || at_edge(at as usize / width, height)
+            })
         };
         // A sliver at the edge of the image belongs to something that is out of view.
-        indices.len() < LEAST_POINTS.max(speckle) || (indices.len() < SLIVER * speckle && self.grid.is_some_and(cut_off))
+        indices.len() < LEAST_POINTS.max(speckle)
+            || (indices.len() < SLIVER * speckle && self.grid.is_some_and(cut_off))
     }
 
     /// Up by custom: z for a lidar. A camera that looks along z has y down, and one along -z, y up.
@@ -90,7 +102,8 @@ pub(super) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Opt
 }
 
 fn camera_axis(sample: &[Point], sensor: Point) -> Option<Point> {
-    let rays: Vec<_> = sample.iter().step_by(8).filter_map(|&point| unit(sub(point, sensor))).collect();
+    let rays: Vec<_> =
+        sample.iter().step_by(8).filter_map(|&point| unit(sub(point, sensor))).collect();
     let axis = unit(centroid(rays.iter().copied())?)?;
     rays.iter().all(|&ray| dot(ray, axis) >= CAMERA_CONE).then_some(axis)
 }

@@ -31,12 +31,18 @@ pub(super) fn find_ground(
 ) -> Result<Option<Plane>, Error> {
     let largest = found.sheets.iter().map(|sheet| sheet.patches.len()).max().unwrap_or(0);
     let patches: Vec<_> = found.patches().collect();
-    let bounds = |sheet: &Sheet| sheet.sides().iter().any(|&side| share_between(side, f32::MIN..-PATCH, &patches) < 0.01);
-    let minor = found.sheets.iter().filter(|sheet| (sheet.patches.len() as f32) < STRUCTURE * largest as f32 && !bounds(sheet));
-    let clutter: Vec<_> = minor.flat_map(|sheet| &sheet.patches).chain(&found.loose).copied().collect();
+    let bounds = |sheet: &Sheet| {
+        sheet.sides().iter().any(|&side| share_between(side, f32::MIN..-PATCH, &patches) < 0.01)
+    };
+    let minor = found.sheets.iter().filter(|sheet| {
+        (sheet.patches.len() as f32) < STRUCTURE * largest as f32 && !bounds(sheet)
+    });
+    let clutter: Vec<_> =
+        minor.flat_map(|sheet| &sheet.patches).chain(&found.loose).copied().collect();
     let things = connected_segments(&clutter, TOUCH)?;
     let sides = found.sheets.iter().flat_map(|sheet| sheet.sides().map(|plane| (plane, sheet)));
-    let allowed = sides.filter(|(plane, _)| given.is_none_or(|up| dot(up, plane.normal) >= GIVEN_TILT));
+    let allowed =
+        sides.filter(|(plane, _)| given.is_none_or(|up| dot(up, plane.normal) >= GIVEN_TILT));
     let scored = allowed.map(|(plane, sheet)| {
         let size = (sheet.patches.len() as f32).sqrt() * (0.1 + sheet.contrast).powi(2);
         let low = share_between(plane, 0.0..LOW, &clutter) + DOUBT;

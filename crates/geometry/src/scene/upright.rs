@@ -75,7 +75,9 @@ fn side_by_side(piece: &[Member], gap: f32, depth: usize) -> Option<Vec<Vec<Memb
     if !stands(&sides.0) || !stands(&sides.1) {
         return None;
     }
-    let parted = [sides.0, sides.1].map(|side| side_by_side(&side, gap, depth + 1).unwrap_or_else(|| vec![side])).concat();
+    let parted = [sides.0, sides.1]
+        .map(|side| side_by_side(&side, gap, depth + 1).unwrap_or_else(|| vec![side]))
+        .concat();
     parted.iter().all(|side| is_slender(side)).then_some(parted)
 }
 
@@ -105,7 +107,8 @@ fn waist(slices: &[Slice], top: f32) -> Option<usize> {
 /// Whether there is something at nearly every height from the ground to the top.
 fn stands(piece: &[Member]) -> bool {
     let top = Extent::of(points(piece)).high[2];
-    let levels = points(piece).fold(0_u32, |levels, point| levels | 1 << ((6.0 * point[2] / top) as u32).min(5));
+    let levels = points(piece)
+        .fold(0_u32, |levels, point| levels | 1 << ((6.0 * point[2] / top) as u32).min(5));
     piece.len() >= LEAST && levels >> 1 == 0b11111
 }
 
@@ -124,9 +127,12 @@ fn around_post(piece: &[Member], gap: f32) -> Option<[Vec<Member>; 2]> {
     if radius > POST_RADIUS * top || top < 5.0 * gap {
         return None;
     }
-    let at_foot = |member: &&Member| member.point[2] < SHAFT.start * top && from_axis(member.point) > radius + 0.15 * gap;
+    let at_foot = |member: &&Member| {
+        member.point[2] < SHAFT.start * top && from_axis(member.point) > radius + 0.15 * gap
+    };
     let (foot, post): (Vec<_>, Vec<_>) = piece.iter().partition(at_foot);
     let Extent { low, high } = Extent::of(points(&foot));
     let wide = plan(&foot)?.2 > 0.25 * top;
-    (wide && foot.len() >= LEAST && high[2] > KNEE * top && low[2] < KNEE * top).then_some([post, foot])
+    (wide && foot.len() >= LEAST && high[2] > KNEE * top && low[2] < KNEE * top)
+        .then_some([post, foot])
 }

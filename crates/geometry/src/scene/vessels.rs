@@ -67,7 +67,8 @@ impl Rim {
             let errors = offsets.map(|point| ((point[0] - x).hypot(point[1] - y) - radius).abs());
             quantile(errors, 0.7).is_some_and(|error| error < ROUGHNESS + 0.03 * radius)
         };
-        let sector = |point: Point| ((point[1] - y).atan2(point[0] - x) + PI) / TAU * SECTORS as f32;
+        let sector =
+            |point: Point| ((point[1] - y).atan2(point[0] - x) + PI) / TAU * SECTORS as f32;
         let seen = || both.fold(0_u32, |seen, point| seen | 1 << (sector(point) as u32 % SECTORS));
         radius > 2.0 && on_circle(self) && on_circle(other) && 2 * seen().count_ones() >= SECTORS
     }

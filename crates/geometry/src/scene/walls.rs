@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::planes::{PATCH, Sheet, share_between};
+use super::planes::{PATCH, Sheet};
 use super::survey::quantile;
 use crate::vector::{cross, dot, unit};
 use crate::{Plane, Point};
@@ -36,25 +36,39 @@ pub(super) struct Room {
 }
 
 impl Wall {
-    /// A wall is long, and either has next to nothing behind it or reaches the ceiling.
+    /// A wall either reaches the ceiling, or is long and is where the scene and its floor end.
     pub fn of(sheet: &Sheet, room: &Room, tolerance: f32) -> Option<Self> {
         if sheet.plane.normal[2].abs() > LEAN {
             return None;
         }
-        let share_beyond = |plane| share_between(plane, f32::MIN..-PATCH.max(2.0 * tolerance), &room.patches);
-        let seen = sheet.sides().into_iter().filter(|side| room.sensor.is_none_or(|sensor| side.distance(sensor) > 0.0));
-        let (plane, beyond) = seen.map(|side| (side, share_beyond(side))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let behind = |plane: Plane| {
+            room.patches
+                .iter()
+                .filter(move |&&patch| plane.distance(patch) < -PATCH.max(2.0 * tolerance))
+        };
+        let faces_sensor =
+            |side: &Plane| room.sensor.is_none_or(|sensor| side.distance(sensor) > 0.0);
+        let plane = sheet
+            .sides()
+            .into_iter()
+            .filter(faces_sensor)
+            .min_by_key(|&side| behind(side).count())?;
+        let beyond = behind(plane).count() as f32 / room.patches.len() as f32;
+        let floor_beyond = behind(plane).filter(|patch| (patch[2] - room.floor).abs() < PATCH);
+        let bounds = beyond < BOUNDING && 4 * floor_beyond.count() < sheet.patches.len();
+
         let along = unit(cross([0.0, 0.0, 1.0], plane.normal))?;
         let stretches = stretches(&sheet.patches, along, room.floor);
-        let position = || room.patches.iter().map(|&patch| dot(patch, along));
-        let scene_length = quantile(position(), 0.9)? - quantile(position(), 0.1)?;
-        let length = stretches.len() as f32 * STRETCH;
+        let position = |share| quantile(room.patches.iter().map(|&patch| dot(patch, along)), share);
+        let long = stretches.len() as f32 * STRETCH
+            >= 1.0_f32.max(0.5 * (position(0.9)? - position(0.1)?));
         let top = quantile(stretches.iter().map(|stretch| stretch.top), 0.5)?;
-        let bounds = beyond < BOUNDING && length >= 1.0_f32.max(0.5 * scene_length);
         let holds_ceiling = room.ceiling.is_some_and(|ceiling| top > 0.8 * ceiling);
-        let seen = stretches.first()?.start - 2.0 * STRETCH..stretches.last()?.start + 3.0 * STRETCH;
+
+        let seen =
+            stretches.first()?.start - 2.0 * STRETCH..stretches.last()?.start + 3.0 * STRETCH;
         let ends = (beyond >= CLOSING).then_some(seen);
-        (bounds || holds_ceiling).then_some(Self { plane, along, ends, tolerance })
+        ((bounds && long) || holds_ceiling).then_some(Self { plane, along, ends, tolerance })
     }
 
     pub fn closes_scene(&self) -> bool {
@@ -70,7 +84,11 @@ impl Wall {
     /// How far a point lies in front of the wall's tolerance, or behind it; infinite past its ends.
     pub fn clearance(&self, point: Point) -> f32 {
         let distance = self.plane.distance(point);
-        if self.spans(point) { distance - distance.clamp(-self.tolerance, self.tolerance) } else { f32::INFINITY }
+        if self.spans(point) {
+            distance - distance.clamp(-self.tolerance, self.tolerance)
+        } else {
+            f32::INFINITY
+        }
     }
 
     #[inline]
@@ -87,9 +105,11 @@ struct Stretch {
 /// The stretches, in order, where the plane has some height and is not just crossed by a surface.
 fn stretches(patches: &[Point], along: Point, floor: f32) -> Vec<Stretch> {
     let place = |&patch: &Point| ((dot(patch, along) / STRETCH).floor(), patch[2]);
-    let mut placed: Vec<_> = patches.iter().map(place).filter(|&(_, height)| height > floor + 0.5 * PATCH).collect();
+    let mut placed: Vec<_> =
+        patches.iter().map(place).filter(|&(_, height)| height > floor + 0.5 * PATCH).collect();
     placed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let runs = placed.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() >= 2);
-    let stretch = |run: &[(f32, f32)]| Stretch { start: run[0].0 * STRETCH, top: run[run.len() - 1].1 };
+    let stretch =
+        |run: &[(f32, f32)]| Stretch { start: run[0].0 * STRETCH, top: run[run.len() - 1].1 };
     runs.map(stretch).collect()
 }
