@@ -13,6 +13,9 @@ const CANDIDATES_EACH: usize = 4;
 /// A point is a stray if it lies this many times farther out than nine in ten of the others.
 const STRAY_DISTANCE: f64 = 4.0;
 
+/// A point is a loner if its second neighbour is this many times farther off than is usual.
+const LONER_GAP: f32 = 3.0;
+
 /// The low bits of a squared distance that give way to an index, so that one integer comparison
 /// finds both the extreme distance and its owner.
 const INDEX_MASK: u32 = (MAX_SAMPLE_POINTS * CANDIDATES_EACH - 1) as u32;
@@ -33,7 +36,7 @@ impl Sample {
     /// Keeps up to `count` of `points`, and never more than [`MAX_SAMPLE_POINTS`].
     ///
     /// Non-finite points and far strays are left out. There is no sample of fewer than three
-    /// distinct points. The cost is `count` squared, plus one pass over the points.
+    /// distinct points. The cost is `count` squared, however many points there are.
     pub fn new(points: &[Point], count: usize) -> Option<Self> {
         let count = count.min(MAX_SAMPLE_POINTS);
         let candidates = candidates(points, count * CANDIDATES_EACH);
@@ -44,6 +47,7 @@ impl Sample {
             .collect();
         let columns = Columns::new(&candidates);
         let chosen = dispatch!(Level::new(), simd => farthest_first(simd, &columns, count));
+        let chosen = without_loners(chosen);
         if chosen.len() < 3 {
             return None;
         }
@@ -92,16 +96,16 @@ impl Sample {
 }
 
 /// Points with each coordinate in its own array, as vector instructions want them.
-pub(crate) struct Columns([Vec<f32>; 3]);
+struct Columns([Vec<f32>; 3]);
 
 impl Columns {
-    pub(crate) fn new(points: &[Point]) -> Self {
+    fn new(points: &[Point]) -> Self {
         Self(std::array::from_fn(|axis| points.iter().map(|point| point[axis]).collect()))
     }
 
     /// The squared distance from `from` to each point, tagged with the point's index.
     #[inline(always)]
-    pub(crate) fn tagged_distances(&self, from: Point) -> impl Iterator<Item = u32> {
+    fn tagged_distances(&self, from: Point) -> impl Iterator<Item = u32> {
         let [xs, ys, zs] = &self.0;
         let points = xs.iter().zip(ys).zip(zs).enumerate();
         points.map(move |(index, ((&x, &y), &z))| tagged_distance([x, y, z], from, index))
@@ -116,20 +120,24 @@ fn tagged_distance(a: Point, b: Point, index: usize) -> u32 {
 
 /// The index in a tagged distance.
 #[inline]
-pub(crate) fn untag(tagged: u32) -> usize {
+fn untag(tagged: u32) -> usize {
     (tagged & INDEX_MASK) as usize
 }
 
 /// One finite point from each of up to `count` equal runs of the input. The place within a run
 /// follows the golden ratio, so that it cannot fall in step with a sensor's rings or rows.
 fn candidates(points: &[Point], count: usize) -> Vec<Point> {
-    let mut finite: Vec<Point> = points.iter().copied().filter(is_finite).collect();
-    if finite.len() > count {
-        let run = finite.len() as f64 / count as f64;
+    let spread = |points: &[Point]| -> Vec<Point> {
+        let run = (points.len() as f64 / count as f64).max(1.0);
         let place = |index: f64| (index + (index * std::f64::consts::GOLDEN_RATIO).fract()) * run;
-        finite = (0..count).map(|index| finite[place(index as f64) as usize]).collect();
+        let places = (0..count.min(points.len())).map(|index| place(index as f64) as usize);
+        places.map(|place| points[place]).collect()
+    };
+    let chosen = spread(points);
+    if chosen.iter().all(is_finite) {
+        return chosen;
     }
-    finite
+    spread(&points.iter().copied().filter(is_finite).collect::<Vec<_>>())
 }
 
 /// The middle of the points and the distance from it within which nine in ten lie.
@@ -173,6 +181,33 @@ fn farthest_first<S: Simd>(_: S, candidates: &Columns, count: usize) -> Vec<Poin
         }
     }
     chosen
+}
+
+/// Farthest-point sampling takes the stray points around an object first. They are told by their
+/// second neighbour, which is much farther off than that of a point on the surface.
+fn without_loners(mut points: Vec<Point>) -> Vec<Point> {
+    let columns = Columns::new(&points);
+    let gaps = dispatch!(Level::new(), simd => second_gaps(simd, &columns, &points));
+    let mut sorted = gaps.clone();
+    let usual = *sorted.select_nth_unstable_by(gaps.len() / 2, f32::total_cmp).1;
+    let mut gaps = gaps.into_iter();
+    points.retain(|_| gaps.next().is_some_and(|gap| gap <= LONER_GAP * LONER_GAP * usual));
+    points
+}
+
+/// For each point, the squared distance to the second nearest of the others.
+#[simd]
+fn second_gaps<S: Simd>(_: S, columns: &Columns, points: &[Point]) -> Vec<f32> {
+    let (mut first, mut second) = (vec![u32::MAX; points.len()], vec![u32::MAX; points.len()]);
+    for &point in points {
+        let nearest = first.iter_mut().zip(&mut second);
+        for ((first, second), distance) in nearest.zip(columns.tagged_distances(point)) {
+            let distance = if distance > INDEX_MASK { distance } else { u32::MAX };
+            *second = distance.max(*first).min(*second);
+            *first = distance.min(*first);
+        }
+    }
+    second.into_iter().map(|gap| f32::from_bits(gap & !INDEX_MASK)).collect()
 }
 
 /// Points whose nearest targets are sought together.

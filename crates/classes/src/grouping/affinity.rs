@@ -10,19 +10,24 @@ const KERNEL_WIDTH: f32 = 1.0 / 3.0;
 /// The weight of all the broad kernel's edges, against 1 for all the edges to neighbours.
 const KERNEL_WEIGHT: f32 = 2.0;
 
+/// The L1 distance between every two objects.
+pub(super) fn distances(objects: &[&[f32]]) -> DMatrix<f32> {
+    let rows = objects.par_iter().flat_map_iter(|a| objects.iter().map(|b| l1(a, b)));
+    // Finite descriptors can still be too far apart for their sum to be.
+    let rows = rows.map(|distance| distance.min(f32::MAX));
+    DMatrix::from_vec(objects.len(), objects.len(), rows.collect())
+}
+
 /// Symmetric weights between at least two objects, the sum of two graphs.
 ///
 /// Edges to each object's nearest `neighbors` follow a class however far it spreads, and tie an
 /// outlier to something. Alone they know no distances, so a cut would halve a large, tight class
 /// rather than part two small ones. A Gaussian kernel of one width for all objects makes that cut
 /// expensive.
-pub(super) fn affinity(objects: &[&[f32]], neighbors: usize) -> DMatrix<f32> {
-    let count = objects.len();
+pub(super) fn affinity(distances: &DMatrix<f32>, neighbors: usize) -> DMatrix<f32> {
+    let count = distances.nrows();
     let neighbors = neighbors.min(count - 1);
-    let rows = objects.par_iter().flat_map_iter(|a| objects.iter().map(|b| l1(a, b)));
-    let distances = DMatrix::from_vec(count, count, rows.collect());
-
-    let width = (KERNEL_WIDTH * (total(&distances) / (count * count) as f64) as f32).max(1e-30);
+    let width = (KERNEL_WIDTH * (total(distances) / (count * count) as f64) as f32).max(1e-30);
     let mut weights = distances.map(|distance| gaussian(distance / width));
     weights.fill_diagonal(0.0);
     let edges = (count * neighbors) as f32;

@@ -1,6 +1,7 @@
 //! From descriptors to classes, and how many there are.
 
 mod affinity;
+mod count;
 mod spectral;
 mod spectrum;
 
@@ -109,9 +110,13 @@ fn by_spectral_cut(
     let report = |share| progress(share).continue_value().ok_or(Error::Cancelled);
     report(0.0)?;
     let seen = some_of(objects, params.seed);
-    let (classes, candidates) = spectral::count(&seen, params);
+    let distances = affinity::distances(&seen);
+    let (classes, candidates) = match params.classes {
+        Some(classes) => (classes, Vec::new()),
+        None => count::choose(&distances, params.seed)?,
+    };
     report(0.4)?;
-    let labels = spectral::cut(&seen, classes, params.seed)?;
+    let labels = spectral::cut(&distances, classes, params.seed)?;
     report(0.8)?;
     if seen.len() == objects.len() {
         return Ok((labels, candidates));
@@ -133,7 +138,10 @@ fn by_linkage(
     use objdisc_hierarchy::{Linkage, Metric, Params, cluster_with_progress};
     let linkage = Params { metric: Metric::L1, linkage: Linkage::Average };
     let tree = cluster_with_progress(descriptors, objects[0].len(), &linkage, progress)?;
-    let (classes, candidates) = spectral::count(&some_of(objects, params.seed), params);
+    let (classes, candidates) = match params.classes {
+        Some(classes) => (classes, Vec::new()),
+        None => count::choose(&affinity::distances(&some_of(objects, params.seed)), params.seed)?,
+    };
     Ok((tree.cut(classes)?, candidates))
 }
 

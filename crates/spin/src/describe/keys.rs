@@ -4,7 +4,7 @@ use objdisc_geometry::Point;
 use objdisc_geometry::vector::{dot, unit};
 
 use super::patch::{Patch, patches};
-use super::{Frame, Part, Subject, heights};
+use super::{Frame, Part, SUPPORT, Subject, heights};
 use crate::{Center, Error, ImageParams, Images, Kind, Raster, spin_images_at};
 
 /// Key points in a segment: the first of its sample. Each segment has as many, large or small.
@@ -24,11 +24,15 @@ pub(super) fn features(subject: &Subject, frame: &Frame) -> Result<Vec<f32>, Err
     let patches = patches(points, KEYS);
     let up = frame.up_of(subject);
     let vertical = |patch: &Patch| up.or_else(|| unit(patch.position)).unwrap_or(patch.normal);
-    let support = frame.support / subject.sample.diameter();
+    // A support fitted to the segment sees its shape, and one fitted to the scale sees its size.
+    // The images about the normals take the geometric mean of the two.
+    let diameter = subject.sample.diameter();
+    let own = frame.support.map_or(SUPPORT, |support| support / diameter);
+    let mean = frame.support.map_or(SUPPORT * (frame.scale / diameter).sqrt(), |_| own);
     let images = [
-        (images(points, &patches, |patch| patch.normal, support)?, Part::NormalImages),
-        (images(points, &patches, |patch| patch.normal, support / 2.0)?, Part::NormalImages),
-        (images(points, &patches, vertical, OWN_SUPPORT)?, Part::UprightImage),
+        (images(points, &patches, |patch| patch.normal, mean)?, Part::NormalImages),
+        (images(points, &patches, |patch| patch.normal, mean / 2.0)?, Part::NormalImages),
+        (images(points, &patches, vertical, own / 2.0)?, Part::UprightImage),
     ];
     let places = places(points, up);
 
@@ -46,9 +50,6 @@ pub(super) fn features(subject: &Subject, frame: &Frame) -> Result<Vec<f32>, Err
     }
     Ok(rows)
 }
-
-/// The support of the upright image, in the segment's own diameters.
-const OWN_SUPPORT: f32 = 0.35;
 
 fn images(
     points: &[Point],

@@ -15,7 +15,7 @@ use crate::{Error, Sample};
 /// The most segments whose key points train the vocabulary.
 const TRAINING_SEGMENTS: usize = 512;
 
-/// The default widest support, in units of the scale.
+/// The default widest support, in diameters of a typical segment.
 const SUPPORT: f32 = 0.7;
 
 /// A segment, and how it stands in its scan.
@@ -51,7 +51,8 @@ pub enum Part {
 pub struct DescribeParams {
     /// The size of a typical segment; by default their median diameter.
     pub scale: Option<f32>,
-    /// The widest support of the spin images; by default 0.7 of the scale.
+    /// The widest support of the spin images; by default 0.7 of the geometric mean of the scale
+    /// and the segment's own diameter.
     pub support: Option<f32>,
     /// A part to leave out.
     pub without: Option<Part>,
@@ -72,7 +73,8 @@ pub struct Description {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Frame {
     scale: f32,
-    support: f32,
+    /// The widest support, if it is the same for all segments.
+    support: Option<f32>,
     /// The up of a segment that has none of its own. Without it, no segment's up is used.
     up: Option<Point>,
     without: Option<Part>,
@@ -89,7 +91,7 @@ impl Frame {
     }
 
     fn validate(&self) -> Result<(), Error> {
-        check_lengths(self.scale, self.support)?;
+        check_lengths(self.scale, self.support.unwrap_or(self.scale))?;
         let is_unit = |up: Point| (objdisc_geometry::vector::dot(up, up) - 1.0).abs() < 1e-3;
         if self.up.is_none_or(is_unit) {
             Ok(())
@@ -139,10 +141,9 @@ impl Describer {
         let typical = median_diameter(subjects)?;
         let upright = subjects.iter().filter(|subject| subject.up.is_some()).count();
         let up = subjects.iter().find_map(|subject| subject.up);
-        let scale = params.scale.unwrap_or(typical);
         let frame = Frame {
-            scale,
-            support: params.support.unwrap_or(SUPPORT * scale),
+            scale: params.scale.unwrap_or(typical),
+            support: params.support,
             up: up.filter(|_| 2 * upright > subjects.len()),
             without: params.without,
         };
@@ -178,9 +179,9 @@ impl Describer {
         self.frame.scale
     }
 
-    /// The widest support of the spin images.
+    /// The widest support of the spin images of a typical segment.
     pub fn support(&self) -> f32 {
-        self.frame.support
+        self.frame.support.unwrap_or(SUPPORT * self.frame.scale)
     }
 
     /// Checks the invariants, as is needed after decoding.

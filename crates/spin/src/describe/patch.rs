@@ -1,12 +1,18 @@
 //! The surface around a key point, from its nearest points in the sample.
 
-use objdisc_geometry::vector::{cross, dot, sub, unit};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd_macros::simd;
+use objdisc_geometry::vector::{cross, dot, unit};
 use objdisc_geometry::{Normal, Point};
 
-use crate::sample::{Columns, untag};
-
 /// Points in a patch. A count, unlike a radius, reaches across the sparse rings of a far object.
-const PATCH_POINTS: usize = 16;
+const PATCH_POINTS: i32 = 16;
+
+/// Key points whose patches are gathered together.
+const LANES: usize = 16;
+
+/// Bisections of a patch's radius, which find it to within 1%.
+const BISECTIONS: usize = 10;
 
 pub(super) struct Patch {
     pub position: Point,
@@ -20,31 +26,74 @@ pub(super) struct Patch {
 
 /// The patches of the first `keys` of a sample's points.
 pub(super) fn patches(points: &[Point], keys: usize) -> Vec<Patch> {
-    let columns = Columns::new(points);
-    let count = PATCH_POINTS.min(points.len());
-    let mut distances = Vec::with_capacity(points.len());
-    let patch = |&position: &Point| {
-        distances.clear();
-        distances.extend(columns.tagged_distances(position));
-        distances.select_nth_unstable(count - 1);
-        let offsets = distances[..count].iter().map(|&near| sub(points[untag(near)], position));
-        Patch::new(position, scatter(offsets))
-    };
-    points.iter().take(keys).map(patch).collect()
-}
-
-fn scatter(offsets: impl ExactSizeIterator<Item = Point>) -> [Point; 3] {
-    let count = offsets.len() as f32;
-    let (mut sum, mut products) = ([0.0; 3], [[0.0; 3]; 3]);
-    for offset in offsets {
-        for a in 0..3 {
-            sum[a] += offset[a];
-            for b in 0..3 {
-                products[a][b] += offset[a] * offset[b];
-            }
+    let keys = &points[..keys.min(points.len())];
+    let mut patches = Vec::with_capacity(keys.len());
+    let mut distances = vec![[0.0; LANES]; points.len()];
+    for block in keys.chunks(LANES) {
+        let centers =
+            [0, 1, 2].map(|axis| std::array::from_fn(|lane| block[lane % block.len()][axis]));
+        let scatters =
+            dispatch!(Level::new(), simd => scatters(simd, points, &centers, &mut distances));
+        for (lane, &position) in block.iter().enumerate() {
+            let [xx, yy, zz, xy, xz, yz] = std::array::from_fn(|at| scatters[at][lane]);
+            patches.push(Patch::new(position, [[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]]));
         }
     }
-    [0, 1, 2].map(|a| [0, 1, 2].map(|b| products[a][b] - sum[a] * sum[b] / count))
+    patches
+}
+
+/// The entries of a symmetric matrix.
+const PAIRS: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)];
+
+/// The [`PAIRS`] of the scatter matrix of each centre's patch. `distances` is scratch memory.
+#[simd]
+fn scatters<S: Simd>(
+    simd: S,
+    points: &[Point],
+    [xs, ys, zs]: &[[f32; LANES]; 3],
+    distances: &mut [[f32; LANES]],
+) -> [[f32; LANES]; 6] {
+    let (xs, ys, zs) =
+        (f32x16::simd_from(simd, *xs), f32x16::simd_from(simd, *ys), f32x16::simd_from(simd, *zs));
+    for (distance, point) in distances.iter_mut().zip(points) {
+        let [x, y, z] = [xs - point[0], ys - point[1], zs - point[2]];
+        *distance = (x * x + y * y + z * z).into();
+    }
+    let reach = squared_reach(simd, distances);
+    let zero = f32x16::splat(simd, 0.0);
+    let (mut count, mut sums, mut products) = (zero, [zero; 3], [zero; 6]);
+    for (&distance, point) in distances.iter().zip(points) {
+        let inside = f32x16::simd_from(simd, distance).simd_le(reach).select(zero + 1.0, zero);
+        let offset = [(xs - point[0]) * inside, (ys - point[1]) * inside, (zs - point[2]) * inside];
+        count += inside;
+        for axis in 0..3 {
+            sums[axis] += offset[axis];
+        }
+        for (product, (a, b)) in products.iter_mut().zip(PAIRS) {
+            *product += offset[a] * offset[b];
+        }
+    }
+    let mut scatters = [[0.0; LANES]; 6];
+    for (at, (a, b)) in PAIRS.into_iter().enumerate() {
+        scatters[at] = (products[at] - sums[a] * sums[b] / count).into();
+    }
+    scatters
+}
+
+/// The squared radius that takes in [`PATCH_POINTS`]. Bisection needs no branch, unlike selection.
+#[inline(always)]
+fn squared_reach<S: Simd>(simd: S, distances: &[[f32; LANES]]) -> f32x16<S> {
+    let (mut short, mut enough) = (f32x16::splat(simd, 1e-6), f32x16::splat(simd, 16.0));
+    for _ in 0..BISECTIONS {
+        let middle = (short * enough).sqrt();
+        let mut count = i32x16::splat(simd, 0);
+        for &distance in distances {
+            count = f32x16::simd_from(simd, distance).simd_le(middle).select(count + 1, count);
+        }
+        let full = count.simd_ge(PATCH_POINTS);
+        (short, enough) = (full.select(short, middle), full.select(middle, enough));
+    }
+    enough
 }
 
 impl Patch {
