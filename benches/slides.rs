@@ -12,9 +12,8 @@ use objdisc::signature::{Completion, Recipe, Signature};
 use objdisc::views::{self, Params};
 use objdisc::{View, kmeans};
 use objdisc_benches::views::{Shot, classes, distinct, read_set};
+use objdisc_benches::{Result, table};
 use rayon::prelude::*;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// The slides do not say how many neighbours vote.
 const VOTERS: usize = 5;
@@ -82,7 +81,8 @@ fn main() -> Result<()> {
 }
 
 fn header(cells: &[&str]) {
-    println!("\n| {} |\n|{}", cells.join(" | "), "---|".repeat(cells.len()));
+    println!();
+    table::header(cells);
 }
 
 fn scores(truth: &[&str], labels: &[usize]) -> Result<Agreement> {
@@ -104,7 +104,7 @@ fn features(washington: &Set, eth: &Set) -> Result<()> {
         let cameras: Vec<_> = washington.shots.iter().map(|shot| shot.camera.as_str()).collect();
         let objects = left_out_accuracy(washington, &columns, &washington.objects(), &cameras);
         let categories = left_out_accuracy(eth, &columns, &eth.categories(), &eth.objects());
-        println!("| {name} | {objects} | {categories} |");
+        table::row(name, [objects, categories]);
     };
     for (part, columns) in Recipe::Published.parts() {
         row(&format!("{part:?}").to_uppercase(), washington, eth, columns);
@@ -145,7 +145,7 @@ fn against_kmeans(sets: &[&Set], grown: &[Vec<usize>]) -> Result<()> {
         };
         let cells: Result<Vec<_>> =
             [&centered, grown, &set.discover()?].into_iter().map(cell).collect();
-        println!("| {} | {} |", set.name, cells?.join(" | "));
+        table::row(set.name, cells?);
     }
     Ok(())
 }
@@ -164,7 +164,7 @@ fn distances_and_branching(sets: &[&Set]) -> Result<()> {
             Ok(format!("{:.1}% ({clusters})", 100.0 * purity))
         };
         let cells: Vec<_> = sets.iter().map(cell).collect::<Result<_>>()?;
-        println!("| {name} | {} |", cells.join(" | "));
+        table::row(&name, cells);
         Ok(())
     };
     for (distance, branching) in fixed.into_iter().chain(dynamic) {

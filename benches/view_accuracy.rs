@@ -1,32 +1,23 @@
 //! How well the view pipeline does with its defaults, as Markdown tables.
 //!
-//! `cargo bench --bench view_accuracy [-- SECTION...]`, with sections from [`SECTIONS`].
+//! `cargo bench --bench view_accuracy [-- SECTION...]`
 
 use std::collections::BTreeMap;
 
 use objdisc::UNWATCHED;
 use objdisc::eval::{Agreement, agreement};
+use objdisc::manifold::{self, Whitening};
 use objdisc::signature::{Recipe, Signature};
 use objdisc::sim::TurntableParams;
 use objdisc::views::{Described, Discovery, Distance, Method, Params, discover_described};
-use objdisc_benches::views::{Shot, classes, distinct, read_set, simulate, stripped};
+use objdisc_benches::views::{Shot, classes, distinct, on_black, read_set, simulate, stripped};
+use objdisc_benches::{Result, run_sections, table};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Label = fn(&Shot) -> &str;
-type Section = fn(&[Task]) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 7] = [
-    ("defaults", defaults),
-    ("count", count),
-    ("methods", methods),
-    ("subsets", subsets),
-    ("lacking", lacking),
-    ("parts", parts),
-    ("recognition", recognition),
-];
 /// The random subsets behind each mean.
 const DRAWS: u64 = 5;
 
@@ -63,6 +54,20 @@ impl<'a> Task<'a> {
 }
 
 fn main() -> Result<()> {
+    run_sections(&[
+        ("defaults", || tabulate(defaults)),
+        ("count", || tabulate(count)),
+        ("methods", || tabulate(methods)),
+        ("subsets", || tabulate(subsets)),
+        ("lacking", || tabulate(lacking)),
+        ("parts", || tabulate(parts)),
+        ("stages", || tabulate(stages)),
+        ("recognition", || tabulate(recognition)),
+    ])
+}
+
+/// Prints a table with a column for each task.
+fn tabulate(rows: fn(&[Task]) -> Result<()>) -> Result<()> {
     let (coil, washington, eth) =
         (read_set("coil20")?, read_set("washington")?, read_set("eth80")?);
     let simulated = simulate(&TurntableParams { objects: 18, ..Default::default() })?;
@@ -83,25 +88,12 @@ fn main() -> Result<()> {
         Task { name: "ETH-80 categories", samples: &eth, label: categories, score: accuracy },
         Task { name: "Simulated objects", samples: &simulated, label: objects, score: accuracy },
     ];
-    let asked: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    if let Some(word) = asked.iter().find(|word| SECTIONS.iter().all(|(name, _)| name != word)) {
-        return Err(
-            format!("no section '{word}': choose from {:?}", SECTIONS.map(|at| at.0)).into()
-        );
-    }
-    for (name, section) in SECTIONS {
-        if asked.is_empty() || asked.iter().any(|word| word == name) {
-            let names: Vec<_> = tasks.iter().map(|task| task.name).collect();
-            println!("\n| {name} | {} |\n|---|{}", names.join(" | "), "---|".repeat(names.len()));
-            section(&tasks)?;
-        }
-    }
-    Ok(())
+    table::header(&[&[""], &tasks.each_ref().map(|task| task.name)[..]].concat());
+    rows(&tasks)
 }
 
 fn row(name: &str, tasks: &[Task], cell: impl Fn(&Task) -> Result<String>) -> Result<()> {
-    println!("| {name} | {} |", tasks.iter().map(cell).collect::<Result<Vec<_>>>()?.join(" | "));
+    table::row(name, tasks.iter().map(cell).collect::<Result<Vec<_>>>()?);
     Ok(())
 }
 
@@ -193,8 +185,7 @@ fn subsets(tasks: &[Task]) -> Result<()> {
             let samples = task.samples;
             let scores = (0..DRAWS).map(|seed| task.scored(&subset(samples, objects, views, seed)));
             let scores: Vec<f64> = scores.collect::<Result<_>>()?;
-            let worst = scores.iter().copied().fold(1.0, f64::min);
-            Ok(format!("{:.3} ({worst:.3})", scores.iter().sum::<f64>() / DRAWS as f64))
+            Ok(format!("{} ({})", table::mean_cell(scores.clone()), table::least_cell(scores)))
         })
     })
 }
@@ -228,14 +219,17 @@ fn lacking(tasks: &[Task]) -> Result<()> {
 
 /// The whole set and two subsets of it, because one merge that goes another way moves a single
 /// score by more than most parts do.
-fn steadied(task: &Task, samples: &[Sample]) -> Result<String> {
-    let scores = [(1.0, 1.0), (0.7, 1.0), (1.0, 0.7)]
-        .map(|(objects, views)| task.scored(&subset(samples, objects, views, 0)));
-    Ok(format!("{:.3}", scores.into_iter().sum::<Result<f64>>()? / 3.0))
+fn steadied<'a>(
+    samples: &[Sample<'a>],
+    score: impl Fn(&[Sample<'a>]) -> Result<f64>,
+) -> Result<String> {
+    let shares = [(1.0, 1.0), (0.7, 1.0), (1.0, 0.7)];
+    let scores = shares.map(|(objects, views)| score(&subset(samples, objects, views, 0)));
+    Ok(table::mean_cell(scores.into_iter().collect::<Result<Vec<_>>>()?))
 }
 
 fn parts(tasks: &[Task]) -> Result<()> {
-    row("everything", tasks, |task| steadied(task, task.samples))?;
+    row("everything", tasks, |task| steadied(task.samples, |some| task.scored(some)))?;
     for (part, _) in Recipe::Standard.parts() {
         row(&format!("without {part:?}"), tasks, |task| {
             let samples = task.samples;
@@ -244,10 +238,41 @@ fn parts(tasks: &[Task]) -> Result<()> {
             }
             let samples: Vec<_> =
                 samples.iter().map(|(shot, all)| (*shot, all.clone().without(part))).collect();
-            steadied(task, &samples)
+            steadied(&samples, |some| task.scored(some))
         })?;
     }
     Ok(())
+}
+
+fn stages(tasks: &[Task]) -> Result<()> {
+    let steps = [("links alone", false), ("links alone, whitened", true)];
+    for (name, whiten) in steps {
+        row(name, tasks, |task| steadied(task.samples, |some| by_links(task, some, whiten)))?;
+    }
+    row("everything but the correction of light", tasks, |task| {
+        let on_black =
+            |(shot, _): &Sample<'_>| Ok(Signature::new(&on_black(&shot.view)?, Recipe::Standard)?);
+        let signatures: Vec<_> = task.samples.iter().map(on_black).collect::<Result<_>>()?;
+        let samples: Vec<_> = task.samples.iter().map(|sample| sample.0).zip(signatures).collect();
+        steadied(&samples, |some| task.scored(some))
+    })?;
+    row("everything", tasks, |task| steadied(task.samples, |some| task.scored(some)))
+}
+
+/// The score of the general clusterer on the steady part of the signature.
+fn by_links<'a>(task: &Task<'a>, samples: &[Sample<'a>], whiten: bool) -> Result<f64> {
+    let width = Recipe::Standard.steady_width();
+    let mut rows: Vec<f32> =
+        samples.iter().flat_map(|sample| &sample.1.values()[..width]).copied().collect();
+    if whiten {
+        rows = Whitening::along_manifolds(&rows, width, 0, UNWATCHED)?.apply(&rows)?;
+    }
+    let truth = task.truth(samples);
+    let params =
+        manifold::Params { clusters: Some(distinct(truth.clone()).len()), ..Default::default() };
+    let labels: Vec<_> =
+        manifold::cluster(&rows, width, &params)?.labels.into_iter().map(Some).collect();
+    Ok((task.score)(&agreement(&truth, &labels)?))
 }
 
 fn recognition(tasks: &[Task]) -> Result<()> {

@@ -1,11 +1,11 @@
 //! The labelled sets of views.
 
-use std::error::Error;
-
 use objdisc::sim::{TurntableParams, turntable};
 use objdisc::views::Object;
 use objdisc::{View, io};
 use rayon::prelude::*;
+
+use crate::Result;
 
 /// A view with its ground truth, which only the scoring may read.
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub struct Shot {
 }
 
 /// Reads `views/<name>` from the evaluation data, with the labels beside it.
-pub fn read_set(name: &str) -> Result<Vec<Shot>, Box<dyn Error + Send + Sync>> {
+pub fn read_set(name: &str) -> Result<Vec<Shot>> {
     let folder = crate::data_dir().join("views").join(name);
     let records = io::read_records(folder.with_extension("labels.csv"))?;
     let (header, rows) = records.split_first().ok_or("the labels have no header")?;
@@ -39,7 +39,7 @@ pub fn read_set(name: &str) -> Result<Vec<Shot>, Box<dyn Error + Send + Sync>> {
 }
 
 /// Photographs simulated objects.
-pub fn simulate(params: &TurntableParams) -> Result<Vec<Shot>, objdisc::sim::Error> {
+pub fn simulate(params: &TurntableParams) -> Result<Vec<Shot>> {
     let shots = turntable(params)?.into_iter().map(|shot| Shot {
         object: shot.object.to_string(),
         category: format!("{:?}", shot.category),
@@ -50,12 +50,7 @@ pub fn simulate(params: &TurntableParams) -> Result<Vec<Shot>, objdisc::sim::Err
 }
 
 /// The same view with only the chosen images.
-pub fn stripped(
-    view: &View,
-    color: bool,
-    depth: bool,
-    mask: bool,
-) -> Result<View, objdisc::geometry::Error> {
+pub fn stripped(view: &View, color: bool, depth: bool, mask: bool) -> Result<View> {
     let mut kept = View::new(view.grid().width, view.grid().height);
     if let Some(colors) = view.colors().filter(|_| color) {
         kept = kept.with_colors(colors.to_vec())?;
@@ -67,6 +62,13 @@ pub fn stripped(
         kept = kept.with_mask(mask.to_vec())?;
     }
     Ok(kept)
+}
+
+/// The same view with black around its mask, which leaves nothing to read the light from.
+pub fn on_black(view: &View) -> Result<View> {
+    let Some((colors, mask)) = view.colors().zip(view.mask()) else { return Ok(view.clone()) };
+    let colors = colors.iter().zip(mask).map(|(&color, &on)| if on { color } else { [0; 3] });
+    Ok(view.clone().with_colors(colors.collect())?)
 }
 
 /// The class numbers, as the scores take them.
