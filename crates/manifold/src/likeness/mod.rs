@@ -102,10 +102,13 @@ fn edges(graph: &NeighborGraph) -> impl Iterator<Item = Edge> + '_ {
 /// would always seem tied to the next.
 fn votes(neighbors: &[Neighbor]) -> impl Iterator<Item = (usize, f32)> + '_ {
     let weights = neighbors.iter().enumerate().scan(1.0, |trust, (rank, to)| {
-        if rank >= BEFORE_ANY_GAP && to.distance > GAP * neighbors[rank - 1].distance {
-            // The floor keeps every link above zero.
-            *trust =
-                (*trust * (GAP * neighbors[rank - 1].distance / to.distance).powi(8)).max(1e-6_f32);
+        if rank >= BEFORE_ANY_GAP {
+            // Along a curve, distance grows with rank, by a step for every second neighbour.
+            let expected = neighbors[rank - 1].distance * GAP.max(1.0 + 2.0 / rank as f32);
+            if to.distance > expected {
+                // The floor keeps every link above zero.
+                *trust = f32::max(*trust * (expected / to.distance).powi(8), 1e-6);
+            }
         }
         Some((to.index as usize, *trust / (rank + 1) as f32))
     });
