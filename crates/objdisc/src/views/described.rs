@@ -12,7 +12,7 @@ pub struct Described(Signature);
 impl Described {
     /// Describes a view by what it has of colour, depth and mask. An empty mask is an error.
     pub fn new(view: &View, params: &Params) -> Result<Self, Error> {
-        params.check()?;
+        params.validate()?;
         Ok(Self(Signature::new(view, params.recipe())?))
     }
 }
@@ -26,7 +26,7 @@ impl From<Signature> for Described {
 
 /// Describes views in parallel. An error names the first that fails.
 pub(super) fn describe(views: &[View], params: &Params) -> Result<Vec<Described>, Error> {
-    params.check()?;
+    params.validate()?;
     let describe = |(index, view)| match Signature::new(view, params.recipe()) {
         Ok(signature) => Ok(Described(signature)),
         Err(fault) => Err(Error::View { index, fault }),

@@ -56,7 +56,7 @@ pub fn discover_described(
     params: &Params,
     progress: Progress,
 ) -> Result<Discovery, Error> {
-    params.check()?;
+    params.validate()?;
     let signatures = signatures(views);
     let completion = Completion::fit(&signatures, params.recipe())?;
     let rows = completion.complete(&signatures)?;

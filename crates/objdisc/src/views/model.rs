@@ -118,7 +118,7 @@ impl Model {
 
     /// Checks a model that was decoded by other means than [`load`](Self::load).
     pub fn validate(&self) -> Result<(), Error> {
-        self.params.check()?;
+        self.params.validate()?;
         self.completion.validate()?;
         self.catalogue.validate()?;
         self.whitening.iter().try_for_each(Whitening::validate)?;

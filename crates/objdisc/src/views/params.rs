@@ -34,7 +34,8 @@ pub struct Params {
 }
 
 impl Params {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// Checks the settings. The pipeline does so too; call this to fail before any view is read.
+    pub fn validate(&self) -> Result<(), Error> {
         if self.paper && self.classes.is_some() {
             return Err(Error::Published("finds its own number of classes: leave it unset"));
         }
@@ -56,7 +57,8 @@ impl Params {
         if histograms { Recipe::Published } else { Recipe::Standard }
     }
 
-    pub(super) fn distance(&self) -> Distance {
+    /// The distance that is used.
+    pub fn distance(&self) -> Distance {
         self.distance.unwrap_or(if self.paper { Distance::Cemd } else { Distance::L2 })
     }
 }

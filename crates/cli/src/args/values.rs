@@ -1,0 +1,45 @@
+//! Parsers for the values of options. A value that they refuse is bad usage.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use objdisc::geometry::Intrinsics;
+use objdisc::{scans, views};
+
+pub fn count(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&count| count > 0).ok_or("it must be a whole number from 1")
+}
+
+pub fn positive(text: &str) -> Result<f32, &'static str> {
+    let value = text.parse::<f32>().ok().filter(|value| value.is_finite() && *value > 0.0);
+    value.ok_or("it must be a finite number above zero")
+}
+
+pub fn intrinsics(text: &str) -> Result<Intrinsics, &'static str> {
+    let number = |part: &str| part.trim().parse::<f64>().ok().filter(|value| value.is_finite());
+    match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[fx, fy, cx, cy]) if fx > 0.0 && fy > 0.0 => Ok(Intrinsics { fx, fy, cx, cy }),
+        _ => Err("it must be four numbers with commas between, the first two above zero"),
+    }
+}
+
+pub fn scan_method() -> impl TypedValueParser<Value = scans::Method> {
+    use scans::Method::{Hierarchy, Lda, Manifold};
+    one_of(&[("lda", Lda), ("hierarchy", Hierarchy), ("manifold", Manifold)])
+}
+
+pub fn view_method() -> impl TypedValueParser<Value = views::Method> {
+    use views::Method::{Hierarchy, KMeans, Manifold};
+    one_of(&[("manifold", Manifold), ("kmeans", KMeans), ("hierarchy", Hierarchy)])
+}
+
+pub fn distance() -> impl TypedValueParser<Value = views::Distance> {
+    use views::Distance::{Cemd, L1, L2};
+    one_of(&[("cemd", Cemd), ("l1", L1), ("l2", L2)])
+}
+
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).map(|chosen| {
+        choices.iter().find(|(name, _)| *name == chosen).expect("clap checked the name").1
+    })
+}

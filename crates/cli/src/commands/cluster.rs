@@ -1,0 +1,24 @@
+use std::io::{BufWriter, Write, stdout};
+
+use anyhow::{Context, Result};
+use objdisc::io;
+use objdisc::manifold::{self, Branching, Params};
+
+use crate::args::Cluster;
+use crate::terminal::{counted, say};
+
+pub fn cluster(args: &Cluster, seed: u64) -> Result<()> {
+    let table = io::read_table(&args.table)?;
+    let paper = args.paper.then_some(Branching::PUBLISHED);
+    let params = Params { clusters: args.classes, paper, seed, ..Params::default() };
+    let found = manifold::cluster_table(&table.values, table.width, &params)
+        .with_context(|| args.table.display().to_string())?;
+
+    let mut out = BufWriter::new(stdout().lock());
+    writeln!(out, "class")?;
+    found.labels.iter().try_for_each(|label| writeln!(out, "{label}"))?;
+    out.flush()?;
+    let (rows, columns) = (counted(found.labels.len(), "row"), counted(table.width, "column"));
+    say(format_args!("{rows} of {columns} fall into {}.", counted(found.clusters, "class")));
+    Ok(())
+}

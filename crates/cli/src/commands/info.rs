@@ -1,0 +1,57 @@
+use std::fmt::Write as _;
+use std::io::{Write as _, stdout};
+
+use anyhow::Result;
+use objdisc::geometry;
+use objdisc::io::{self, CloudFile};
+use serde_json::{Value, json};
+
+use crate::args::Info;
+use crate::inputs;
+
+pub fn info(args: &Info) -> Result<()> {
+    let file = io::read_with(&args.file, &inputs::read_options(&args.reading))?;
+    let facts = facts(&file);
+    let mut text = String::new();
+    if args.json {
+        writeln!(text, "{}", facts.into_iter().collect::<Value>())?;
+    } else {
+        for (name, value) in facts.iter().filter(|(_, value)| !value.is_null()) {
+            writeln!(text, "{name:<10} {value}")?;
+        }
+    }
+    Ok(stdout().write_all(text.as_bytes())?)
+}
+
+/// Centroid, colour and bounds are those of the finite points.
+fn facts(CloudFile { cloud, fields, .. }: &CloudFile) -> [(&'static str, Value); 9] {
+    let is_finite = |position: &[f64; 3]| position.iter().all(|value| value.is_finite());
+    let finite = cloud.positions().filter(is_finite);
+    let mean_rgb = cloud.colors().and_then(|colors| {
+        let seen = cloud.positions().zip(colors).filter(|(position, _)| is_finite(position));
+        mean(seen.map(|(_, color)| color.map(f64::from)))
+    });
+    let corner = |pick| finite.clone().reduce(|a, b| combine(a, b, pick));
+    let bounds = corner(f64::min).map(|min| json!({ "min": min, "max": corner(f64::max) }));
+    [
+        ("points", json!(cloud.len())),
+        ("finite", json!(finite.clone().count())),
+        ("centroid", json!(mean(finite.clone()))),
+        ("mean_rgb", json!(mean_rgb)),
+        ("bounds", json!(bounds)),
+        ("spacing", json!(geometry::spacing(cloud.points()))),
+        ("fields", json!(fields)),
+        ("grid", json!(cloud.grid().map(|grid| [grid.width, grid.height]))),
+        ("viewpoint", json!(cloud.viewpoint().map(|pose| pose.position))),
+    ]
+}
+
+fn combine(a: [f64; 3], b: [f64; 3], with: fn(f64, f64) -> f64) -> [f64; 3] {
+    std::array::from_fn(|axis| with(a[axis], b[axis]))
+}
+
+fn mean(values: impl Iterator<Item = [f64; 3]>) -> Option<[f64; 3]> {
+    let add = |(sum, count), value| (combine(sum, value, |a, b| a + b), count + 1.0);
+    let (sum, count) = values.fold(([0.0; 3], 0.0), add);
+    (count > 0.0).then(|| sum.map(|total| total / count))
+}

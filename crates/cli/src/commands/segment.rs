@@ -1,0 +1,32 @@
+use anyhow::Result;
+use objdisc::geometry::{self, SceneParams};
+use objdisc::io;
+
+use crate::args::{Scene, Segment};
+use crate::inputs;
+use crate::output::clouds::{self, Labels};
+use crate::output::{CLOUDS, Output};
+use crate::terminal::{counted, say};
+
+pub fn segment(args: &Segment, seed: u64) -> Result<()> {
+    let Scene { up, plane_tolerance, gap } = args.scene;
+    let params = SceneParams { up, plane_tolerance, gap, seed };
+    let options = inputs::read_options(&args.reading);
+    let paths = inputs::clouds(&args.files, &options)?;
+    let names = clouds::names(&paths);
+    let output = Output::create(&args.files.out, &paths)?;
+
+    let segments = inputs::each("Segmenting", &paths, |scan, path| {
+        let cloud = io::read_with(path, &options)?.cloud;
+        let segments = geometry::segment(&cloud, &params)?.segments;
+        let labels = Labels::of_segments(cloud.len(), segments.iter().map(|it| &it.indices[..]));
+        output.write(&names[scan], |path| labels.write(path, cloud))?;
+        Ok(segments.len())
+    })?;
+    output.commit()?;
+
+    let (scans, segments) =
+        (counted(paths.len(), "scan"), counted(segments.iter().sum(), "segment"));
+    say(format_args!("Cut {scans} into {segments}: {}", args.files.out.join(CLOUDS).display()));
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! `views`, and `classify` and `learn` with a model of views.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use objdisc::classes::Candidate;
+use objdisc::io;
+use objdisc::views::{self, Described, Model, Object, Params};
+
+use super::Use;
+use crate::args::{Apply, Files, Views};
+use crate::output::{MODEL, Output, VIEWS, table};
+use crate::report::{self, Picture, Report};
+use crate::terminal::watch;
+use crate::truth::Truth;
+use crate::{account, inputs, summary};
+
+pub fn discover(args: &Views, seed: u64) -> Result<()> {
+    let Views { classes, method, distance, paper, .. } = *args;
+    let params = Params { classes, method, distance, paper, seed };
+    let run = Run::start(&args.files, args.truth.as_deref(), &params)?;
+    let found =
+        watch("Discovering", |progress| views::discover_described(&run.views, &params, progress))?;
+    run.output.write(MODEL, |path| found.model.save(path))?;
+    run.finish("Classes discovered in views", &found.model, found.objects, &found.candidates)
+}
+
+pub fn apply(args: &Apply, purpose: Use) -> Result<()> {
+    let mut model = Model::load(&args.model)?;
+    let run = Run::start(&args.files, args.truth.as_deref(), model.params())?;
+    if purpose == Use::Classify {
+        let objects =
+            watch("Classifying", |progress| model.classify_described(&run.views, progress))?;
+        return run.finish("Objects recognised in views", &model, objects, &[]);
+    }
+    let objects = watch("Learning", |progress| model.learn_described(&run.views, progress))?;
+    run.output.write(MODEL, |path| model.save(path))?;
+    run.finish("Objects learnt from views", &model, objects, &[])
+}
+
+/// The inputs of a command, described, and the folder that its results go to.
+struct Run {
+    paths: Vec<PathBuf>,
+    views: Vec<Described>,
+    pictures: Vec<Picture>,
+    truth: Truth,
+    output: Output,
+}
+
+impl Run {
+    fn start(files: &Files, truth: Option<&Path>, params: &Params) -> Result<Self> {
+        params.validate()?;
+        let paths = inputs::views(files)?;
+        let truth = Truth::read(truth, &paths, false)?;
+        let output = Output::create(&files.out, &paths)?;
+        let described = inputs::each("Reading", &paths, |_, path| {
+            let view = io::read_view(path)?;
+            Ok((Described::new(&view, params)?, Picture::of_view(&view)))
+        })?;
+        let (views, pictures) = described.into_iter().unzip();
+        Ok(Self { paths, views, pictures, truth, output })
+    }
+
+    fn finish(
+        self,
+        title: &str,
+        model: &Model,
+        objects: Vec<Object>,
+        candidates: &[Candidate],
+    ) -> Result<()> {
+        let rows = objects.iter().zip(&self.paths).map(|(object, path)| {
+            vec![
+                table::file_cell(path),
+                table::class_cell(object.class),
+                format!("{:.3}", object.confidence),
+                table::name_cell(object.class, model.catalogue()),
+            ]
+        });
+        self.output.write(VIEWS, |path| table::write(path, table::VIEW_COLUMNS, rows))?;
+
+        let entry = |(view, (object, picture)): (usize, (Object, Picture))| report::Object {
+            file: self.paths[view].display().to_string(),
+            segment: None,
+            class: object.class.map(|class| class.0),
+            confidence: object.confidence,
+            mixture: Vec::new(),
+            descriptor: object.descriptor,
+            truth: self.truth.label(view, 0),
+            picture,
+        };
+        let report = Report {
+            settings: account::view_settings(model),
+            objects: objects.into_iter().zip(self.pictures).enumerate().map(entry).collect(),
+            ..account::report(title, model.catalogue(), candidates)
+        };
+        summary::publish(&report, self.paths.len(), self.output)
+    }
+}

@@ -1,0 +1,120 @@
+//! `clouds/<stem>.pcd`: every input point with its segment, class and topic.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::Result;
+use objdisc::geometry::Rgb;
+use objdisc::scans::Object;
+use objdisc::{Cloud, io};
+
+use super::CLOUDS;
+use crate::report::class_color;
+
+const BACKGROUND: Rgb = [90, 90, 90];
+
+/// What is known of each point of a cloud, -1 for nothing.
+pub struct Labels {
+    segment: Vec<i32>,
+    class: Vec<i32>,
+    topic: Vec<i32>,
+    colors: Vec<Rgb>,
+}
+
+impl Labels {
+    fn blank(points: usize) -> Self {
+        let none = vec![-1; points];
+        let colors = vec![BACKGROUND; points];
+        Self { segment: none.clone(), class: none.clone(), topic: none, colors }
+    }
+
+    /// With no classes to show, the colours tell the segments apart.
+    pub fn of_segments<'a>(points: usize, segments: impl Iterator<Item = &'a [u32]>) -> Self {
+        let mut labels = Self::blank(points);
+        for (segment, indices) in segments.enumerate() {
+            labels.mark(indices, segment, class_color(Some(segment)));
+        }
+        labels
+    }
+
+    pub fn of_objects(points: usize, objects: &[Object]) -> Self {
+        let mut labels = Self::blank(points);
+        for object in objects {
+            let class = object.class.map(|class| class.0);
+            labels.mark(&object.indices, object.segment, class_color(class));
+            for (&index, topic) in object.indices.iter().zip(&object.topics) {
+                labels.class[index as usize] = class.map_or(-1, |class| class as i32);
+                labels.topic[index as usize] = topic.map_or(-1, i32::from);
+            }
+        }
+        labels
+    }
+
+    fn mark(&mut self, indices: &[u32], segment: usize, color: Rgb) {
+        for &index in indices {
+            self.segment[index as usize] = segment as i32;
+            self.colors[index as usize] = color;
+        }
+    }
+
+    pub fn write(self, path: &Path, cloud: Cloud) -> Result<()> {
+        let fields: [(_, &[i32]); 3] =
+            [("segment", &self.segment), ("class", &self.class), ("topic", &self.topic)];
+        Ok(io::write_pcd(path, &cloud.with_colors(self.colors)?, &fields)?)
+    }
+}
+
+/// Where each input's cloud goes. Inputs that share a stem keep their folder and extension too.
+///
+/// Names are compared in lower case, as the usual file systems of Windows and macOS do.
+pub fn names(inputs: &[PathBuf]) -> Vec<PathBuf> {
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    let stem = |input: &Path| PathBuf::from(input.file_stem().unwrap_or_default());
+    let mut sharing = HashMap::<_, Vec<&Path>>::new();
+    for input in inputs {
+        sharing.entry(folded(&stem(input))).or_default().push(input);
+    }
+    let shared_depth: HashMap<_, _> =
+        sharing.iter().map(|(stem, inputs)| (stem, common_folders(inputs))).collect();
+
+    let mut taken = HashSet::new();
+    let name = |input: &PathBuf| {
+        let key = folded(&stem(input));
+        let mut name = match sharing[&key].len() {
+            1 => stem(input),
+            _ => plain_parts(input).skip(shared_depth[&key]).collect(),
+        };
+        while !taken.insert(folded(&name)) {
+            name.as_mut_os_string().push("_");
+        }
+        name.as_mut_os_string().push(".pcd");
+        Path::new(CLOUDS).join(name)
+    };
+    inputs.iter().map(name).collect()
+}
+
+/// A path without its root or any `..`, so that it cannot lead out of the results.
+fn plain_parts(path: &Path) -> impl Iterator<Item = Component<'_>> {
+    path.components().filter(|part| matches!(part, Component::Normal(_)))
+}
+
+fn common_folders(paths: &[&Path]) -> usize {
+    let folders = |at: usize| plain_parts(paths[at].parent().unwrap_or(paths[at]));
+    let common = |at| folders(0).zip(folders(at)).take_while(|(a, b)| a == b).count();
+    (0..paths.len()).map(common).min().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_colliding_stems_keep_folder_and_extension() {
+        let inputs = ["in/a/scan.pcd", "in/b/Scan.ply", "in/a/v1.2.xyz", "../in/a/scan.pcd"];
+        let expected = ["a/scan.pcd.pcd", "b/Scan.ply.pcd", "v1.2.pcd", "a/scan.pcd_.pcd"];
+        assert_eq!(
+            names(&inputs.map(PathBuf::from)),
+            expected.map(|name| Path::new(CLOUDS).join(name))
+        );
+    }
+}
