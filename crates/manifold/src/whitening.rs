@@ -12,8 +12,8 @@ use crate::{Distance, Error, NeighborGraph};
 /// The widest rows that can be whitened. Fitting takes time cubic in the width.
 pub const MAX_WHITENED_WIDTH: usize = 2048;
 
-/// The second round finds its neighbours under the metric of the first.
-const ROUNDS: usize = 2;
+/// Each round finds its neighbours under the metric of the one before.
+const ROUNDS: usize = 3;
 const NEIGHBORS: usize = 10;
 /// The steps of the random walk over which an item's surroundings are averaged.
 const STEPS: usize = 5;
