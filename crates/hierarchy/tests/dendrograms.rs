@@ -177,3 +177,17 @@ fn links_that_make_no_tree_are_refused() {
         ));
     }
 }
+
+#[test]
+fn a_saved_tree_comes_back_and_a_damaged_one_is_noticed() {
+    let tree = Dendrogram::from_links(3, [(0, 1, 1.0), (1, 2, 2.0)]).unwrap();
+    let saved = serde_json::to_value(&tree).unwrap();
+    assert_eq!(serde_json::from_value::<Dendrogram>(saved.clone()).unwrap(), tree);
+    for (field, value) in
+        [("/items", 4), ("/merges/1/left", 0), ("/merges/0/right", 3), ("/merges/1/size", 9)]
+    {
+        let mut damaged = saved.clone();
+        *damaged.pointer_mut(field).unwrap() = value.into();
+        assert!(serde_json::from_value::<Dendrogram>(damaged).unwrap().validate().is_err());
+    }
+}

@@ -81,16 +81,15 @@ fn nearest<S: Simd, const N: usize>(
     let mut found = [[Neighbor::default(); N]; TILE];
     let mut sure = [true; TILE];
     let norms = squared_norms(simd, tile);
-    for place in 0..N {
+    for (place, (scores, centers)) in ranking.scores.iter().zip(&ranking.centers).enumerate() {
         let next = ranking.scores.get(place + 1).unwrap_or(&ranking.runner_up);
         for lane in 0..TILE {
-            let (score, norm) = (ranking.scores[place].0[lane], norms.0[lane]);
+            let (score, norm) = (scores.0[lane], norms.0[lane]);
             let squared_distance = (norm + 2.0 * score).abs();
             // The factor 8 overflows before any score does, and the floor catches underflow.
             let error = 8.0 * (norm + squared_distance) * relative_error + f32::MIN_POSITIVE;
             sure[lane] &= next.0[lane] - score > error;
-            found[lane][place] =
-                Neighbor { center: ranking.centers[place][lane], squared_distance };
+            found[lane][place] = Neighbor { center: centers[lane], squared_distance };
         }
     }
     for lane in (0..rows.len() / width).filter(|&lane| !sure[lane]) {

@@ -163,3 +163,14 @@ fn bad_input_is_refused() {
     assert_eq!(centers.nearest::<2>(&[]), Err(Error::TooFewCenters { centers: 1, needed: 2 }));
     assert_eq!(Centers::new(vec![], 2), Err(Error::TooFewCenters { centers: 0, needed: 1 }));
 }
+
+#[test]
+fn saved_centers_come_back_and_damaged_ones_are_noticed() {
+    let load = |text: &str| serde_json::from_str::<Centers>(text).unwrap();
+    let saved = serde_json::to_string(&Centers::new(vec![0.0, 5.0], 1).unwrap()).unwrap();
+    assert_eq!(load(&saved).assign(&[4.0, 1.0]), Ok(vec![1, 0]));
+    assert_eq!(
+        load(r#"{"values": [1.0], "width": 0}"#).validate(),
+        Err(Error::Shape { values: 1, width: 0 })
+    );
+}

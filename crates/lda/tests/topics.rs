@@ -4,11 +4,12 @@ use std::ops::{ControlFlow, Range};
 
 use approx::assert_relative_eq;
 use objdisc_lda::{
-    Classes, Corpus, Error, MAX_CELLS, MAX_REPEATS, Params, fit, fit_from_classes,
+    Classes, Corpus, Error, MAX_CELLS, MAX_REPEATS, Model, Params, fit, fit_from_classes,
     fit_with_progress, score_topic_counts,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use serde_json::json;
 
 /// The words of each true topic.
 const BAND: u32 = 10;
@@ -225,4 +226,21 @@ fn bad_and_oversized_corpora_are_refused() {
     assert!(matches!(fit(&wide, &params(1001)), Err(Error::TooManyCells { .. })));
     assert_eq!(score_topic_counts(&wide, [1], &Params::default()), Err(Error::NothingHeldOut));
     assert_eq!(fit(&Corpus::from_counts(&[0, 0], 2).unwrap(), &params(2)), Err(Error::Empty));
+}
+
+#[test]
+fn a_saved_model_comes_back_and_a_damaged_one_is_noticed() {
+    let model = fit(&planted(0..2).0, &params(2)).unwrap().model;
+    let saved = serde_json::to_value(&model).unwrap();
+    assert_eq!(serde_json::from_value::<Model>(saved.clone()).unwrap(), model);
+    for (field, value) in [
+        ("totals", json!([])),
+        ("totals", json!([1, 1])),
+        ("counts", json!([1])),
+        ("beta", json!(0.0)),
+    ] {
+        let mut damaged = saved.clone();
+        damaged[field] = value;
+        assert!(serde_json::from_value::<Model>(damaged).unwrap().validate().is_err());
+    }
 }

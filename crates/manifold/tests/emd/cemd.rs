@@ -103,3 +103,14 @@ fn bad_histograms_are_named() {
         ));
     }
 }
+
+#[test]
+fn a_saved_ground_cost_comes_back_and_a_damaged_one_is_noticed() {
+    let load = |text: &str| serde_json::from_str::<Cemd>(text).unwrap();
+    let cemd = Cemd::fit(&[1.0, 2.0, 2.0, 1.0], 2).unwrap();
+    let (a, b) = ([1.0, 0.0], [0.0, 1.0]);
+    assert_eq!(load(&serde_json::to_string(&cemd).unwrap()).greedy(&a, &b), cemd.greedy(&a, &b));
+    for damaged in [r#"{"width": 3, "costs": [1.0]}"#, r#"{"width": 2, "costs": [-1.0]}"#] {
+        assert_eq!(load(damaged).validate(), Err(Error::DamagedGroundCost));
+    }
+}
