@@ -5,7 +5,7 @@ mod error;
 mod grouping;
 mod topics;
 
-pub use catalogue::{Catalogue, ClassId, MAX_CLASSES, Recognition};
+pub use catalogue::{Catalogue, ClassId, FOUNDERS, MAX_CLASSES, Recognition};
 pub use error::Error;
 pub use grouping::{
     Candidate, GroupParams, Grouping, MAX_GROUPS, Method, group, group_with_progress,

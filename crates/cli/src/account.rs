@@ -8,7 +8,7 @@ use crate::report::{self, Dropped, Report};
 
 /// A report with the parts that both pipelines share.
 pub fn report(title: &str, catalogue: &Catalogue, candidates: &[Candidate]) -> Report {
-    let name = |class| catalogue.name(ClassId(class)).map(str::to_owned);
+    let name = |class| catalogue.name(ClassId(class));
     let candidate = |&Candidate { classes, score }| report::Candidate { classes, score };
     Report {
         title: title.to_owned(),

@@ -1,43 +1,72 @@
+//! What distances mean in one catalogue, measured on its own exemplars.
+//!
+//! An exemplar's distance from the rest of its class shows how far known objects lie. Its distance
+//! from the nearest other class shows how far an object would lie if its kind had never been seen.
+
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::exemplars::Exemplars;
+use super::class::{Class, Reach};
+use super::recognition::survey;
 
-/// The share of a catalogue's own exemplars that would pass for known if each were left out.
-const FAMILIAR_SHARE: f32 = 0.97;
+/// At least this share of known objects passes for known.
+const FAMILIAR_SHARE: f32 = 0.95;
+/// The nearest strangers, towards which the limit moves when they leave room.
+const NEAR_STRANGER_SHARE: f32 = 0.25;
+/// Exemplars that are measured, over all classes. They are in the order of their hashes, so the
+/// first of each class are a fair sample.
+const PROBES: usize = 2048;
 
-/// What distances mean in one catalogue, measured by leaving each exemplar out in turn.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Calibration {
-    /// For each class, how far its members usually lie from it.
-    pub spreads: Vec<f32>,
-    /// The distance, in spreads, beyond which an object is unknown.
-    pub limit: f32,
+/// Distance in the unit of the limit. A loose class reaches further than a tight one, but only by
+/// the root of its spread, or it would take in every stranger.
+pub(super) fn scaled(distance: f32, spread: f32) -> f32 {
+    distance / spread.sqrt()
 }
 
-impl Calibration {
-    pub fn of(classes: &[Exemplars]) -> Self {
-        let own = |class: &Exemplars| -> Vec<f32> {
-            let distances = class.0.par_iter().map(|exemplar| class.reach(exemplar).distance);
-            distances.filter(|distance| distance.is_finite()).collect()
-        };
-        let distances: Vec<_> = classes.iter().map(own).collect();
-        let usual = quantile(distances.concat(), 0.5).unwrap_or(1.0);
-        let spread = |own: &Vec<f32>| quantile(own.clone(), 0.5).unwrap_or(usual);
-        let spreads: Vec<_> = distances.iter().map(spread).collect();
-        let scaled = distances.iter().zip(&spreads);
-        let scaled = scaled.flat_map(|(own, spread)| own.iter().map(move |at| at / spread));
-        let limit = quantile(scaled.collect(), FAMILIAR_SHARE).unwrap_or(1.0);
-        Self { spreads, limit }
+struct Probe {
+    class: usize,
+    own: f32,
+    other: Option<(usize, Reach)>,
+}
+
+/// Sets each class's spread, and returns the [`scaled`] distance beyond which an object is unknown.
+pub(super) fn calibrate(classes: &mut [Class]) -> f32 {
+    let probes = probes(classes);
+    let to_others = probes.iter().filter_map(|probe| Some(probe.other?.1.distance()));
+    // Where every class has one object, all that is known is how far apart they are.
+    let lone = quantile(to_others, 0.5).map_or(1.0, |apart| apart / 4.0);
+    let usual = quantile(probes.iter().map(|probe| probe.own), 0.5).unwrap_or(lone);
+    classes.iter_mut().for_each(|class| class.spread = usual);
+    for probes in probes.chunk_by(|a, b| a.class == b.class) {
+        let spread = quantile(probes.iter().map(|probe| probe.own), 0.5);
+        classes[probes[0].class].spread = spread.unwrap_or(usual);
     }
 
-    /// Above 1 for an object too far from `class` to belong to it.
-    pub fn strangeness(&self, class: usize, distance: f32) -> f32 {
-        distance / (self.spreads[class] * self.limit)
+    let known = probes.iter().map(|probe| scaled(probe.own, classes[probe.class].spread));
+    let strangers = probes.iter().filter_map(|probe| probe.other);
+    let strangers = strangers.map(|(class, reach)| scaled(reach.distance(), classes[class].spread));
+    match (quantile(known, FAMILIAR_SHARE), quantile(strangers, NEAR_STRANGER_SHARE)) {
+        (Some(known), Some(strangers)) => known.max((known * strangers).sqrt()),
+        (None, Some(strangers)) => strangers / 2.0,
+        (known, None) => known.unwrap_or(0.0),
     }
 }
 
-fn quantile(mut values: Vec<f32>, share: f32) -> Option<f32> {
+fn probes(classes: &[Class]) -> Vec<Probe> {
+    let each = (PROBES / classes.len()).max(8);
+    let chosen = classes.par_iter().enumerate().flat_map(|(class, Class { exemplars, .. })| {
+        exemplars.par_iter().take(each).map(move |exemplar| (class, exemplar))
+    });
+    let probe = |(class, exemplar): (usize, &Vec<f32>)| {
+        let others = survey(classes, exemplar).into_iter().filter(|&(other, _)| other != class);
+        let other = others.min_by(|a, b| a.1.distance().total_cmp(&b.1.distance()));
+        Probe { class, own: classes[class].reach(exemplar).distance(), other }
+    };
+    chosen.map(probe).collect()
+}
+
+/// Of the finite values.
+pub(super) fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values: Vec<_> = values.filter(|value| value.is_finite()).collect();
     let rank = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
     Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
 }

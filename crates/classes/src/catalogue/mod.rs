@@ -1,7 +1,10 @@
 //! The lasting memory of classes: recognition, novelty, names and learning over time.
 
 mod calibration;
-mod exemplars;
+mod class;
+mod founding;
+mod learning;
+mod recognition;
 
 use std::fmt;
 
@@ -9,11 +12,18 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use calibration::Calibration;
-use exemplars::{Exemplars, Reach};
+use class::Class;
+pub use founding::FOUNDERS;
+pub use recognition::Recognition;
 
-/// The most classes that a catalogue holds.
+/// The most classes that a catalogue holds. When it is full, new kinds of object stay unknown.
 pub const MAX_CLASSES: usize = 4096;
+/// The most descriptors that are kept of one class.
+const CLASS_EXEMPLARS: usize = 256;
+/// The most descriptors that are kept of all classes together.
+const ALL_EXEMPLARS: usize = 32_768;
+/// The most unknown objects that are remembered; the oldest are forgotten first.
+const MAX_UNKNOWN: usize = 2048;
 
 /// The number of a class, from 0. A class keeps its number for the life of its model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,24 +35,19 @@ impl fmt::Display for ClassId {
     }
 }
 
-/// What a [`Catalogue`] takes an object for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Recognition {
-    /// `None` for a kind of object that the catalogue has not seen.
-    pub class: Option<ClassId>,
-    /// The class that it is most like, known or not.
-    pub nearest: ClassId,
-    /// From 0 to 1: how likely it is to belong to `nearest`.
-    pub confidence: f32,
-}
-
-/// The classes that a model knows, each as a bounded sample of its objects' descriptors.
+/// The classes that a model knows, each as a sample of its objects' descriptors.
+///
+/// A descriptor is any vector whose L1 distance from another says how unlike two objects are.
+/// However long it learns, a catalogue keeps at most 256 of each class, 32,768 of all classes, and
+/// 2,048 of unknown objects.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Catalogue {
     width: usize,
-    classes: Vec<Exemplars>,
-    names: Vec<Option<String>>,
-    calibration: Calibration,
+    classes: Vec<Class>,
+    /// The scaled distance from its nearest class beyond which an object is unknown.
+    limit: f32,
+    /// Oldest first.
+    unknown: Vec<Vec<f32>>,
 }
 
 impl Catalogue {
@@ -53,80 +58,35 @@ impl Catalogue {
         classes: &[Option<ClassId>],
     ) -> Result<Self, Error> {
         check(descriptors, width, classes.len())?;
-        let last = classes.iter().flatten().max().ok_or(Error::NothingToRemember)?;
-        if last.0 >= MAX_CLASSES {
-            return Err(Error::NoSuchClass { class: last.0, classes: MAX_CLASSES });
+        let &ClassId(last) = classes.iter().flatten().max().ok_or(Error::NothingToRemember)?;
+        if last >= MAX_CLASSES {
+            return Err(Error::NoSuchClass { class: last, classes: MAX_CLASSES });
         }
-        let count = last.0 + 1;
-        let mut catalogue = Self {
-            width,
-            classes: vec![Exemplars::default(); count],
-            names: vec![None; count],
-            calibration: Calibration::default(),
-        };
-        catalogue.remember(descriptors, classes.iter().copied());
+        let empty = vec![Class::default(); last + 1];
+        let mut catalogue = Self { width, classes: empty, limit: 0.0, unknown: Vec::new() };
+        catalogue.remember(descriptors.chunks(width).zip(classes.iter().copied()));
         Ok(catalogue)
     }
 
-    fn remember(&mut self, descriptors: &[f32], classes: impl Iterator<Item = Option<ClassId>>) {
-        for (descriptor, class) in descriptors.chunks(self.width).zip(classes) {
-            if let Some(class) = class {
-                self.classes[class.0].0.push(descriptor.to_vec());
+    fn remember<'a>(&mut self, objects: impl Iterator<Item = (&'a [f32], Option<ClassId>)>) {
+        for (descriptor, class) in objects {
+            if let Some(ClassId(class)) = class {
+                self.classes[class].exemplars.push(descriptor.to_vec());
             }
         }
-        let capacity = (16_384 / self.classes.len()).min(256);
-        self.classes.iter_mut().for_each(|class| class.thin(capacity));
-        self.calibration = Calibration::of(&self.classes);
-    }
-
-    /// The class of one object.
-    pub fn recognize(&self, descriptor: &[f32]) -> Result<Recognition, Error> {
-        let reaches = self.reaches(descriptor)?;
-        let key =
-            |class: usize| if reaches[class].remembered { 0.0 } else { reaches[class].distance };
-        let nearest = (0..reaches.len()).min_by(|&a, &b| key(a).total_cmp(&key(b))).unwrap_or(0);
-        let known = self.calibration.strangeness(nearest, key(nearest)) <= 1.0;
-        let confidence = self.belief(&reaches, nearest);
-        Ok(Recognition {
-            class: known.then_some(ClassId(nearest)),
-            nearest: ClassId(nearest),
-            confidence,
-        })
-    }
-
-    /// From 0 to 1: how likely an object is to belong to `class`, by the other objects remembered.
-    pub fn confidence(&self, descriptor: &[f32], class: ClassId) -> Result<f32, Error> {
-        self.check_class(class)?;
-        Ok(self.belief(&self.reaches(descriptor)?, class.0))
-    }
-
-    fn belief(&self, reaches: &[Reach], class: usize) -> f32 {
-        let own = reaches[class].distance;
-        let odds: f32 = reaches.iter().map(|reach| (own / reach.distance).powi(8)).sum();
-        if own.is_finite() {
-            1.0 / (odds + self.calibration.strangeness(class, own).powi(8))
-        } else {
-            0.5
-        }
-    }
-
-    fn reaches(&self, descriptor: &[f32]) -> Result<Vec<Reach>, Error> {
-        check(descriptor, self.width, 1)?;
-        Ok(self.classes.iter().map(|class| class.reach(descriptor)).collect())
-    }
-
-    /// Learns from new objects, and says what each is taken for afterwards.
-    pub fn learn(&mut self, descriptors: &[f32]) -> Result<Vec<Recognition>, Error> {
-        let found = descriptors.par_chunks(self.width).map(|row| self.recognize(row));
-        let found = found.collect::<Result<Vec<_>, _>>()?;
-        self.remember(descriptors, found.iter().map(|object| object.class));
-        Ok(found)
+        let (capacity, width) =
+            (CLASS_EXEMPLARS.min(ALL_EXEMPLARS / self.classes.len()), self.width);
+        self.classes.par_iter_mut().for_each(|class| class.thin(capacity, width));
+        // Only objects within the limit are learnt, so measuring it on them alone would shrink it
+        // with every batch.
+        self.limit = self.limit.max(calibration::calibrate(&mut self.classes));
     }
 
     /// The descriptors that are remembered, each with its class.
     pub fn exemplars(&self) -> impl Iterator<Item = (ClassId, &[f32])> {
         let classes = self.classes.iter().enumerate();
-        classes.flat_map(|(class, kept)| kept.0.iter().map(move |row| (ClassId(class), &row[..])))
+        classes
+            .flat_map(|(at, class)| class.exemplars.iter().map(move |row| (ClassId(at), &row[..])))
     }
 
     /// How many classes there are.
@@ -140,33 +100,33 @@ impl Catalogue {
     }
 
     /// What the user has called a class.
-    pub fn name(&self, class: ClassId) -> Option<&str> {
-        self.names.get(class.0)?.as_deref()
+    pub fn name(&self, class: ClassId) -> Option<String> {
+        let name = &self.class(class).ok()?.name;
+        (!name.is_empty()).then(|| name.iter().collect())
     }
 
     /// Names a class. An empty name takes its name away.
     pub fn set_name(&mut self, class: ClassId, name: &str) -> Result<(), Error> {
-        self.check_class(class)?;
-        self.names[class.0] = (!name.is_empty()).then(|| name.to_owned());
+        self.class(class)?;
+        self.classes[class.0].name = name.chars().collect();
         Ok(())
     }
 
     /// Checks a catalogue that was decoded from outside.
     pub fn validate(&self) -> Result<(), Error> {
-        let count = self.classes.len();
-        let sound = count > 0
-            && self.width > 0
-            && self.names.len() == count
-            && self.calibration.spreads.len() == count;
+        let sound = (1..=MAX_CLASSES).contains(&self.classes.len())
+            && self.limit >= 0.0
+            && self.classes.iter().all(|class| class.spread > 0.0);
         if !sound {
             return Err(Error::InconsistentCatalogue);
         }
-        self.classes.iter().flat_map(|class| &class.0).try_for_each(|row| check(row, self.width, 1))
+        let rows =
+            self.classes.iter().flat_map(|class| class.exemplars.iter().chain([&class.mean]));
+        rows.chain(&self.unknown).try_for_each(|row| check(row, self.width, 1))
     }
 
-    fn check_class(&self, ClassId(class): ClassId) -> Result<(), Error> {
-        let classes = self.classes();
-        if class < classes { Ok(()) } else { Err(Error::NoSuchClass { class, classes }) }
+    fn class(&self, ClassId(class): ClassId) -> Result<&Class, Error> {
+        self.classes.get(class).ok_or(Error::NoSuchClass { class, classes: self.classes.len() })
     }
 }
 

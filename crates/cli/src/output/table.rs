@@ -32,7 +32,7 @@ pub fn class_cell(class: Option<ClassId>) -> String {
 }
 
 pub fn name_cell(class: Option<ClassId>, catalogue: &Catalogue) -> String {
-    as_text(class.and_then(|class| catalogue.name(class)).unwrap_or_default(), "'")
+    as_text(&class.and_then(|class| catalogue.name(class)).unwrap_or_default(), "'")
 }
 
 fn as_text(text: &str, guard: &str) -> String {
