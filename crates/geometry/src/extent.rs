@@ -66,6 +66,16 @@ impl Extent {
             z - z.max(self.low[2]).min(self.high[2]),
         ])
     }
+
+    /// The square of the distance from each lane to the box's farthest corner.
+    #[inline(always)]
+    pub fn farthest_squared<S: Simd>(&self, [x, y, z]: Lanes<S>) -> f32x16<S> {
+        length_squared([
+            (x - self.low[0]).max(-(x - self.high[0])),
+            (y - self.low[1]).max(-(y - self.high[1])),
+            (z - self.low[2]).max(-(z - self.high[2])),
+        ])
+    }
 }
 
 // Unlike `f32::min` and `f32::max`, which must mind NaN, these are one instruction each.

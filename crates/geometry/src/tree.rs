@@ -1,7 +1,5 @@
 //! A k-d tree whose leaves are one vector wide.
 
-use std::ops::Range;
-
 use fearless_simd::{Level, dispatch, i32x16, prelude::*};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
@@ -61,13 +59,6 @@ impl Tree {
     #[inline(always)]
     pub fn extent(&self, node: Node) -> Option<&Extent> {
         self.levels[node.level].get(node.index)
-    }
-
-    /// Where a node's points lie in `order`.
-    #[inline(always)]
-    pub fn span(&self, node: Node) -> Range<usize> {
-        let width = LANES << node.level;
-        node.index * width..self.order.len().min((node.index + 1) * width)
     }
 
     /// The subtrees that hold everything but one leaf, farthest in the tree first.

@@ -1,15 +1,33 @@
 //! Finds the neighbours of all the points of a leaf at once, one point to a lane.
 
-use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
 use super::Neighborhood;
 use super::moments::Moments;
+use super::totals::NodeTotals;
 use crate::lanes::{LANES, Lanes, length_squared, offsets};
 use crate::tree::{Node, Tree};
 
 /// Candidates that share one pass over the least distances.
 const TOGETHER: usize = 4;
+
+/// A [`Neighborhood`], with what its search needs beside the tree.
+pub(super) enum Search {
+    Radius(f32, NodeTotals),
+    Nearest(usize),
+}
+
+impl Search {
+    pub fn new(tree: &Tree, neighborhood: Neighborhood) -> Self {
+        match neighborhood {
+            Neighborhood::Radius(radius) => {
+                Self::Radius(radius, dispatch!(Level::new(), simd => NodeTotals::new(simd, tree)))
+            }
+            Neighborhood::Nearest(count) => Self::Nearest(count),
+        }
+    }
+}
 
 /// Scratch memory that serves one leaf after another.
 #[derive(Default)]
@@ -28,15 +46,17 @@ impl Gatherer {
         simd: S,
         tree: &Tree,
         leaf: usize,
-        neighborhood: Neighborhood,
+        search: &Search,
     ) -> Moments<S> {
         let queries = tree.leaves[leaf].load(simd);
         self.pending.clear();
         self.pending.extend(tree.around(leaf));
         self.pending.push(Node { level: 0, index: leaf });
-        match neighborhood {
-            Neighborhood::Radius(radius) => self.within(simd, tree, queries, radius * radius),
-            Neighborhood::Nearest(count) => {
+        match *search {
+            Search::Radius(radius, ref totals) => {
+                self.within(simd, tree, totals, queries, radius * radius)
+            }
+            Search::Nearest(count) => {
                 self.find_nearest(simd, tree, queries, count.min(tree.order.len()));
                 self.of_nearest(simd, queries)
             }
@@ -48,6 +68,7 @@ impl Gatherer {
         &mut self,
         simd: S,
         tree: &Tree,
+        totals: &NodeTotals,
         queries: Lanes<S>,
         limit: f32,
     ) -> Moments<S> {
@@ -58,15 +79,15 @@ impl Gatherer {
             if !reached.any_true() {
                 continue;
             }
-            if extent.low == extent.high {
-                moments.add(offsets(queries, extent.low), reached, tree.span(node).len() as f32);
+            if !(reached & extent.farthest_squared(queries).simd_gt(limit)).any_true() {
+                moments.add_total(offsets(queries, extent.low), reached, totals.of(node));
             } else if node.level > 0 {
                 self.pending.extend(node.children());
             } else {
                 let leaf = &tree.leaves[node.index];
                 for lane in 0..LANES {
                     let offset = offsets(queries, leaf.point(lane));
-                    moments.add(offset, length_squared(offset).simd_le(limit), 1.0);
+                    moments.add(offset, length_squared(offset).simd_le(limit));
                 }
             }
         }
@@ -136,7 +157,7 @@ impl Gatherer {
             let distances = length_squared(offset);
             let tied = distances.simd_eq(limit) & room.simd_gt(0.0);
             room = tied.select(room - 1.0, room);
-            moments.add(offset, distances.simd_lt(limit) | tied, 1.0);
+            moments.add(offset, distances.simd_lt(limit) | tied);
         }
         moments
     }

@@ -3,11 +3,12 @@
 mod eigen;
 mod gather;
 mod moments;
+mod totals;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use self::gather::Gatherer;
+use self::gather::{Gatherer, Search};
 use crate::lanes::LANES;
 use crate::tree::Tree;
 use crate::vector::{canonical, centroid, dot, sub};
@@ -55,7 +56,8 @@ pub struct Normal {
 /// The oriented normal of each point.
 ///
 /// A point has none if it is not finite, or if its neighbours single out no direction: they are
-/// fewer than three, coincide or lie on a line. Time is O(n log n) plus the number of neighbours.
+/// fewer than three, coincide or lie on a line. Time is O(n log n), plus for each point k² or the
+/// points near the rim of its radius.
 pub fn normals(points: &[Point], params: &NormalParams) -> Result<Vec<Option<Normal>>, Error> {
     params.check()?;
     Error::check_count(points)?;
@@ -64,11 +66,12 @@ pub fn normals(points: &[Point], params: &NormalParams) -> Result<Vec<Option<Nor
         None => Facing::AwayFrom(centroid(points.iter().copied()).unwrap_or_default()),
     };
     let tree = Tree::new(points);
+    let search = Search::new(&tree, params.neighborhood);
     let leaves = (0..tree.leaves.len()).into_par_iter().with_min_len(32);
     let by_leaf = leaves.map_init(Gatherer::default, |gatherer, leaf| {
         let block = &tree.leaves[leaf];
         let mut found = dispatch!(Level::new(), simd => {
-            let moments = gatherer.moments(simd, &tree, leaf, params.neighborhood);
+            let moments = gatherer.moments(simd, &tree, leaf, &search);
             eigen::least_directions(simd, &moments, block)
         });
         for (lane, normal) in found.iter_mut().enumerate() {

@@ -25,15 +25,53 @@ impl<S: Simd> Moments<S> {
         Self { count: zero, sums: [zero; 3], products: [zero; 6] }
     }
 
-    /// Adds `copies` of a neighbour to the lanes that are `chosen`.
+    /// Adds a neighbour to the lanes that are `chosen`. The offset runs from the neighbour.
     #[inline(always)]
-    pub fn add(&mut self, offset: Lanes<S>, chosen: mask32x16<S>, copies: f32) {
-        self.count = chosen.select(self.count + copies, self.count);
+    pub fn add(&mut self, offset: Lanes<S>, chosen: mask32x16<S>) {
+        self.count = chosen.select(self.count + 1.0, self.count);
         for (sum, offset) in self.sums.iter_mut().zip(offset) {
-            *sum = chosen.select(*sum + offset * copies, *sum);
+            *sum = chosen.select(*sum + offset, *sum);
         }
         for (product, (a, b)) in self.products.iter_mut().zip(PAIRS) {
-            *product = chosen.select(*product + offset[a] * offset[b] * copies, *product);
+            *product = chosen.select(*product + offset[a] * offset[b], *product);
         }
     }
+
+    /// Adds many neighbours, given their moments about the position that the offset runs from.
+    #[inline(always)]
+    pub fn add_total(&mut self, offset: Lanes<S>, chosen: mask32x16<S>, total: &Total) {
+        self.count = chosen.select(self.count + total.count, self.count);
+        let mut moved = offset;
+        for (axis, sum) in self.sums.iter_mut().enumerate() {
+            moved[axis] = offset[axis] * total.count + total.sums[axis];
+            *sum = chosen.select(*sum + moved[axis], *sum);
+        }
+        for ((product, own), (a, b)) in self.products.iter_mut().zip(total.products).zip(PAIRS) {
+            let added = moved[a] * offset[b] + offset[a] * total.sums[b] + own;
+            *product = chosen.select(*product + added, *product);
+        }
+    }
+
+    /// The sum over the lanes.
+    #[inline(always)]
+    pub fn total(&self) -> Total {
+        let mut total = Total { count: self.count.reduce_sum(), ..Total::default() };
+        for (total, lanes) in total
+            .sums
+            .iter_mut()
+            .zip(&self.sums)
+            .chain(total.products.iter_mut().zip(&self.products))
+        {
+            *total = lanes.reduce_sum();
+        }
+        total
+    }
+}
+
+/// The [`Moments`] about one position.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Total {
+    count: f32,
+    sums: [f32; 3],
+    products: [f32; 6],
 }

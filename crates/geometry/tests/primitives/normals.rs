@@ -112,3 +112,13 @@ fn map_coordinates_give_the_same_normals() {
         assert_abs_diff_eq!(here[..], there[..], epsilon = 1e-4);
     }
 }
+
+/// Visiting each pair would take 10^11 steps.
+#[test]
+fn a_radius_that_spans_a_large_cloud_is_prompt() {
+    let (points, everything) = (sheet(300_000, 7), Neighborhood::Radius(10.0));
+    let (direction, _) = oracle(&points, points[0], everything);
+    for normal in find(&points, everything, None) {
+        assert!(dot(normal.unwrap().direction, direction).abs() > 0.99999);
+    }
+}
