@@ -1,6 +1,6 @@
 //! The tally of an image of any size: vector passes to find and weigh the votes, then a scatter.
 
-use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::Raster;
@@ -22,7 +22,7 @@ pub(super) struct FineTally<const PARTS: usize> {
     queue: [[f32; ROOM]; 3],
     /// What each of them adds, and to which cell.
     addends: [[f32; PARTS]; ROOM],
-    targets: [u32; ROOM],
+    targets: [i32; ROOM],
     /// The cell that begins at each node. Those of the last column stay empty.
     cells: Aligned,
     /// What the cells of each row give to the row outside it, after a row of zeros.
@@ -52,7 +52,7 @@ impl<const PARTS: usize> FineTally<PARTS> {
             let (votes, counted) = sight.votes(simd, block, PARTS == 8);
             let values = [votes.radial_squared, votes.height, votes.cosine];
             for (queue, values) in self.queue.iter_mut().zip(values).take(fields) {
-                values.compress(counted).store_slice(&mut queue[waiting..waiting + LANES]);
+                pack(simd, values, counted, &mut queue[waiting..waiting + LANES]);
             }
             waiting += counted.to_bitmask().count_ones() as usize;
             if waiting >= QUEUE {
@@ -78,7 +78,7 @@ impl<const PARTS: usize> FineTally<PARTS> {
             };
             let (row, out) = locate(votes.radial(), rows);
             let (column, up) = locate(votes.height * 0.5 + 0.5, columns);
-            let target: u32x16<S> = (row * columns as f32 + column).to_int();
+            let target: i32x16<S> = (row * columns as f32 + column).to_int();
             target.store_slice(&mut self.targets[start..start + LANES]);
             let (inward, down, angle) = (-out + 1.0, -up + 1.0, votes.angle());
             let corners = [inward * down, inward * up, out * down, out * up];
@@ -132,6 +132,18 @@ impl<const PARTS: usize> FineTally<PARTS> {
                 (load(simd, sums, 0) + load(simd, inner, 0)).store_slice(sums);
             }
         }
+    }
+}
+
+/// Writes the `kept` lanes first. Compressing more than a register at a time would branch.
+#[inline(always)]
+fn pack<S: Simd>(simd: S, values: f32x16<S>, kept: mask32x16<S>, packed: &mut [f32]) {
+    let (width, flags, mut count) = (S::f32s::LEN, kept.to_vector(), 0);
+    for start in (0..LANES).step_by(width) {
+        let kept = S::mask32s::from_slice(simd, &flags.as_slice()[start..start + width]);
+        let values = S::f32s::from_slice(simd, &values.as_slice()[start..start + width]);
+        values.compress(kept).store_slice(&mut packed[count..count + width]);
+        count += kept.to_bitmask().count_ones() as usize;
     }
 }
 
