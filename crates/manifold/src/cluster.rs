@@ -8,7 +8,9 @@ use crate::items::Items;
 use crate::joining::{Candidate, Joining};
 use crate::progress::{Progress, Stage};
 use crate::rows::{Rows, centered, check_table};
-use crate::{Branching, Clustering, Distance, Error, NeighborGraph, growing, likeness};
+use crate::{
+    Branching, Clustering, Distance, Error, NeighborGraph, POINT_WIDTH, growing, likeness, points,
+};
 
 /// The settings of a clustering. The defaults need no tuning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -114,6 +116,11 @@ pub(crate) fn cluster_items(
             None,
             1.0,
         )?
+    } else if let Some((rows, Distance::L2)) = items.rows
+        && rows.width <= POINT_WIDTH
+        && let Some(joining) = points::join(rows, params, stage)?
+    {
+        Clustering::joined(joining, params.clusters, 1.0)?
     } else {
         let graph = graph(likeness::degree(items.count))?;
         let joining = likeness::join(items, kinds, &graph, params.clusters, stage.part(0.8, 1.0))?;

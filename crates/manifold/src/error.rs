@@ -75,7 +75,9 @@ pub enum Error {
     #[error("a histogram has {0} bins, but the limit is {limit}", limit = crate::MAX_BINS)]
     TooManyBins(usize),
     /// A bin holds something that is no mass.
-    #[error("item {item} has {value:?} in bin {bin} (both counted from 0), but masses must be from 0 to 1e300")]
+    #[error(
+        "item {item} has {value:?} in bin {bin} (both counted from 0), but masses must be from 0 to 1e300"
+    )]
     Mass {
         /// The histogram.
         item: usize,
@@ -98,7 +100,9 @@ pub enum Error {
         columns: usize,
     },
     /// A ground cost is NaN, infinite or nearly so.
-    #[error("the cost in row {row}, column {column} is {value:?}, but must be from -1e300 to 1e300")]
+    #[error(
+        "the cost in row {row}, column {column} is {value:?}, but must be from -1e300 to 1e300"
+    )]
     Cost {
         /// The bin of the first histogram.
         row: usize,

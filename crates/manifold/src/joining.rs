@@ -73,3 +73,22 @@ pub(crate) fn renumbered(labels: &[usize]) -> Vec<usize> {
     order.into_iter().enumerate().for_each(|(number, label)| number_of[label] = number);
     labels.iter().map(|&label| number_of[label]).collect()
 }
+
+/// The minimum spanning tree of one or more members. It measures every pair once.
+pub(crate) fn spanning_links(count: usize, distance: impl Fn(usize, usize) -> f32) -> Vec<Link> {
+    let mut outside: Vec<Link> = (1..count).map(|next| (0, next, distance(0, next))).collect();
+    let mut links = Vec::new();
+    while let Some(nearest) =
+        (0..outside.len()).min_by(|&a, &b| outside[a].2.total_cmp(&outside[b].2))
+    {
+        let link = outside.swap_remove(nearest);
+        for other in &mut outside {
+            let length = distance(link.1, other.1);
+            if length < other.2 {
+                *other = (link.1, other.1, length);
+            }
+        }
+        links.push(link);
+    }
+    links
+}

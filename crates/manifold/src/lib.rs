@@ -11,6 +11,7 @@ mod items;
 mod joining;
 mod likeness;
 mod patch;
+mod points;
 mod progress;
 mod rows;
 mod whitening;

@@ -1,0 +1,196 @@
+//! Patches whose size follows the noise and the curvature.
+//!
+//! Small fragments are refined by expectation-maximisation, and become fewer whenever fewer describe the points more
+//! briefly. A patch therefore grows until the manifold bends away from it by more than the noise. Patches may overlap,
+//! so at a crossing each manifold keeps its own.
+
+use rayon::prelude::*;
+
+use super::sample::Sample;
+use super::shape::{Member, Shape};
+use super::{blobs, dissolving, fitting, merging, valley};
+use crate::Error;
+use crate::progress::Stage;
+
+const MAX_ROUNDS: usize = 40;
+
+/// The fit ends after this many rounds in a row that leave as many patches as before.
+const PATIENCE: usize = 2;
+
+/// The points of a first fragment, for each dimension of the space.
+const FRAGMENT_POINTS: usize = 3;
+
+/// A point does not belong to a patch whose density there is this many nats below the best.
+const NEGLIGIBLE: f32 = 4.0;
+
+/// Patches with a valley of this many nats between them stay apart. A Gaussian describes two touching discs hardly
+/// worse than it does one, so the description's length alone would let patches close over a narrow gap.
+const BARRIER: f32 = 3.0;
+
+/// The points on each side that are searched for such a valley, and the fewest that could show one.
+const BARRIER_DEPTH: usize = 100;
+const BARRIER_POINTS: f32 = 12.0;
+
+pub(super) struct Mixture<const D: usize> {
+    pub shapes: Vec<Shape<D>>,
+    /// The members of each patch, in the order of the points. They include the points that it owns.
+    pub members: Vec<Vec<Member>>,
+    /// The patch that has most of each point. Every patch owns some.
+    pub owner: Vec<usize>,
+    /// For each patch, the others that own a point linked to one of its own.
+    pub adjacent: Vec<Vec<usize>>,
+}
+
+impl<const D: usize> Mixture<D> {
+    /// Merges no further than to `fewest` patches.
+    pub fn fit(sample: &Sample<D>, fewest: usize, stage: Stage) -> Result<Self, Error> {
+        let owner = sample.fragments(
+            (FRAGMENT_POINTS * sample.width).min(sample.points.len() / (4 * fewest)).max(2),
+        );
+        let mut members = vec![Vec::new(); owner.iter().max().map_or(0, |last| last + 1)];
+        owner.iter().zip(0..).for_each(|(&patch, point)| members[patch].push((point, 1.0)));
+        let mut mixture = Self::new(sample, members, owner);
+        let mut idle = 0;
+        for round in 0..MAX_ROUNDS {
+            stage.report(1.0 - 0.8_f32.powi(round as i32))?;
+            let before = mixture.shapes.len();
+            mixture = mixture.refined(sample).refined(sample);
+            mixture = mixture.reduced(sample, fewest, merging::pairs);
+            // The dearer moves wait until merging pairs slows down.
+            if 5 * mixture.shapes.len() > 4 * before {
+                mixture = mixture.reduced(sample, fewest, blobs::groups).refined(sample);
+                mixture = dissolving::dissolve(sample, mixture, fewest).refined(sample);
+            }
+            idle = if mixture.shapes.len() == before { idle + 1 } else { 0 };
+            if idle == PATIENCE {
+                break;
+            }
+        }
+        Ok(mixture)
+    }
+
+    /// Fits a shape to each list of members, leaving out the patches that own no point.
+    pub fn new(sample: &Sample<D>, members: Vec<Vec<Member>>, mut owner: Vec<usize>) -> Self {
+        let mut owns = vec![false; members.len()];
+        owner.iter().for_each(|&patch| owns[patch] = true);
+        let numbers: Vec<_> = owns
+            .iter()
+            .scan(0, |next, &kept| Some(std::mem::replace(next, *next + usize::from(kept))))
+            .collect();
+        owner.iter_mut().for_each(|patch| *patch = numbers[*patch]);
+        let members: Vec<_> = members
+            .into_iter()
+            .zip(owns)
+            .filter_map(|(members, kept)| kept.then_some(members))
+            .collect();
+        let describe = |(patch, members): (usize, &Vec<Member>)| {
+            let mut adjacent = Vec::new();
+            for &(point, _) in members.iter().filter(|member| owner[member.0 as usize] == patch) {
+                for other in sample.edges(point as usize).map(|edge| owner[edge.1]) {
+                    if other != patch && !adjacent.contains(&other) {
+                        adjacent.push(other);
+                    }
+                }
+            }
+            (fitting::fit(sample, members), adjacent)
+        };
+        let (shapes, adjacent) = members.par_iter().enumerate().map(describe).unzip();
+        Self { shapes, members, owner, adjacent }
+    }
+
+    /// A patch, and then those next to it.
+    #[inline]
+    pub fn around(&self, patch: usize) -> impl Iterator<Item = usize> {
+        std::iter::once(patch).chain(self.adjacent[patch].iter().copied())
+    }
+
+    /// One step of expectation-maximisation. A point is shared only among its owner and the patches next to that.
+    fn refined(self, sample: &Sample<D>) -> Self {
+        let mut members: Vec<_> =
+            self.members.iter().map(|old| Vec::with_capacity(old.len() * 5 / 4)).collect();
+        let mut owner = Vec::with_capacity(self.owner.len());
+        let mut weights = Vec::new();
+        for (index, point) in sample.points.iter().enumerate() {
+            let blur = sample.blur(index);
+            weights.clear();
+            weights.extend(
+                self.around(self.owner[index])
+                    .map(|patch| (patch, self.shapes[patch].log_density(point, blur))),
+            );
+            let best = weights
+                .iter()
+                .fold(weights[0], |best, &next| if next.1 > best.1 { next } else { best });
+            owner.push(best.0);
+            weights.retain(|weight| weight.1 >= best.1 - NEGLIGIBLE);
+            weights.iter_mut().for_each(|weight| {
+                weight.1 = if weight.0 == best.0 { 1.0 } else { (weight.1 - best.1).exp() }
+            });
+            let total: f32 = weights.iter().map(|weight| weight.1).sum();
+            weights
+                .iter()
+                .for_each(|&(patch, weight)| members[patch].push((index as u32, weight / total)));
+        }
+        Self::new(sample, members, owner)
+    }
+
+    /// Moves each patch's members into the patch that `choose` names for it.
+    fn reduced(
+        mut self,
+        sample: &Sample<D>,
+        fewest: usize,
+        choose: fn(&Sample<D>, &Self, usize) -> Vec<usize>,
+    ) -> Self {
+        let target = choose(sample, &self, fewest);
+        let moves: Vec<_> =
+            target.iter().enumerate().filter(|&(patch, &into)| patch != into).collect();
+        for &(patch, &into) in &moves {
+            self.members[into] = united(&self.members[into], &self.members[patch]).0;
+        }
+        if moves.is_empty() {
+            self
+        } else {
+            Self::new(sample, self.members, self.owner.iter().map(|&patch| target[patch]).collect())
+        }
+    }
+
+    /// Whether a valley lies between two groups of patches.
+    pub fn parted(&self, sample: &Sample<D>, first: &[usize], second: &[usize]) -> bool {
+        let [a, b] = [first, second]
+            .map(|group| group.iter().map(|&patch| self.shapes[patch].mass).sum::<f32>());
+        // Thin patches that cross take points from each other, which looks like a valley.
+        let thin = first.iter().chain(second).all(|&patch| self.shapes[patch].is_thin());
+        if thin || a.min(b) < BARRIER_POINTS || a + b < 5.0 * BARRIER_POINTS {
+            return false;
+        }
+        let side = |point: usize| {
+            [first, second].iter().position(|group| group.contains(&self.owner[point]))
+        };
+        let owned = |&patch: &usize| {
+            self.members[patch]
+                .iter()
+                .map(|member| member.0 as usize)
+                .filter(move |&point| self.owner[point] == patch)
+        };
+        let edges = first.iter().flat_map(owned).flat_map(|point| sample.edges(point));
+        let border: Vec<_> = edges.filter(|edge| side(edge.1) == Some(1)).collect();
+        !border.is_empty() && valley::evidence(sample, &border, BARRIER_DEPTH, side) > BARRIER
+    }
+}
+
+/// The members of two patches together, and the entropy of their division between the two.
+pub(super) fn united(a: &[Member], b: &[Member]) -> (Vec<Member>, f32) {
+    let mut members = Vec::with_capacity(a.len() + b.len());
+    let mut entropy = 0.0;
+    let mut rest = b.iter().copied().peekable();
+    for &(point, share) in a {
+        members.extend(std::iter::from_fn(|| rest.next_if(|other| other.0 < point)));
+        let other = rest.next_if(|other| other.0 == point).map_or(0.0, |other| other.1);
+        if other > 0.0 {
+            entropy -=
+                share * (share / (share + other)).ln() + other * (other / (share + other)).ln();
+        }
+        members.push((point, share + other));
+    }
+    members.extend(rest);
+    (members, entropy)
+}
