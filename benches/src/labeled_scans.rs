@@ -15,7 +15,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::Result;
 
 /// Real objects of fewer points are not scored.
-const SMALLEST_OBJECT: usize = 50;
+pub(crate) const SMALLEST_OBJECT: usize = 50;
 
 /// An object that is known to be in a cloud.
 #[derive(Clone, Debug)]
@@ -153,7 +153,7 @@ impl LabeledScans {
 }
 
 /// The points of each object, given the object of each point.
-fn members(object_of: impl Iterator<Item = Option<u32>>) -> BTreeMap<u32, Vec<u32>> {
+pub(crate) fn members(object_of: impl Iterator<Item = Option<u32>>) -> BTreeMap<u32, Vec<u32>> {
     let mut members = BTreeMap::<_, Vec<_>>::new();
     for (index, object) in (0..).zip(object_of) {
         object.into_iter().for_each(|object| members.entry(object).or_default().push(index));

@@ -1,6 +1,7 @@
 //! What the benchmarks of speed and accuracy share.
 
 pub mod corpus;
+pub mod found;
 mod labeled_scans;
 pub mod table;
 
