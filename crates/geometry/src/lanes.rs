@@ -54,6 +54,12 @@ pub(crate) fn length_squared<S: Simd>([x, y, z]: Lanes<S>) -> f32x16<S> {
     x * x + y * y + z * z
 }
 
+/// The dot product of each lane with `vector`.
+#[inline(always)]
+pub(crate) fn dots<S: Simd>([x, y, z]: Lanes<S>, vector: Point) -> f32x16<S> {
+    x * vector[0] + y * vector[1] + z * vector[2]
+}
+
 /// The positions of the set bits of a lane mask, lowest first.
 #[inline(always)]
 pub(crate) fn set_lanes(mut bits: u64) -> impl Iterator<Item = usize> {

@@ -2,6 +2,7 @@
 
 mod eigen;
 mod gather;
+mod listed;
 mod moments;
 mod totals;
 
@@ -9,6 +10,7 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use self::gather::{Gatherer, Search};
+pub(crate) use self::listed::listed_normals;
 use crate::lanes::LANES;
 use crate::tree::Tree;
 use crate::vector::{canonical, centroid, dot, sub};

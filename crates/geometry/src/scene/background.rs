@@ -1,20 +1,18 @@
 //! The ground, table top, walls and ceiling of a scan, and their removal.
 
-use rayon::prelude::*;
-
+use super::SceneParams;
 use super::frame::Frame;
 use super::ground::Ground;
 use super::levels::{LEVEL, Levels};
 use super::planes::{Sheet, Sheets, roughness};
+use super::removal::Foreground;
 use super::setting::Setting;
 use super::sight::Sight;
 use super::survey::{Survey, quantile};
 use super::up::find_ground;
 use super::walls::{Room, Wall};
-use super::{Dropped, SceneParams};
-use crate::cells::CHUNK;
 use crate::vector::dot;
-use crate::{Axis, Error, Plane, Point, is_finite, spacing};
+use crate::{Axis, Error, Plane, Point, spacing};
 
 /// The gap as a share of the spread, unless the things in the scene are too low for that.
 const GAP: f32 = 0.04;
@@ -31,7 +29,7 @@ const SQUARE: f32 = 2.5;
 /// Everything in a scan that is not an object.
 pub(super) struct Background {
     /// From the cloud's coordinates to those of everything here, in which z is up.
-    frame: Frame,
+    pub frame: Frame,
     /// In the cloud's coordinates.
     pub up: Option<Point>,
     pub sight: Option<Sight>,
@@ -40,16 +38,9 @@ pub(super) struct Background {
     pub ceiling: Option<f32>,
     /// Less than usual where the scene is a table, and the rest of the scan only its surroundings.
     widest_gap: f32,
-    ground: Option<Ground>,
-    tables: Vec<Ground>,
-    walls: Vec<Wall>,
-}
-
-/// The points that are left, in the background's coordinates, and their indices in the cloud.
-#[derive(Default)]
-pub(super) struct Foreground {
-    pub points: Vec<Point>,
-    pub indices: Vec<u32>,
+    pub ground: Option<Ground>,
+    pub tables: Vec<Ground>,
+    pub walls: Vec<Wall>,
 }
 
 impl Background {
@@ -104,8 +95,10 @@ impl Background {
 
     /// The lowest support is the ground, and reaches everywhere. The others end where they are seen to.
     fn follow_supports(&mut self, points: &[Point], supports: &[f32], square: f32) {
-        // Odd, so as not to fall in step with a lidar's rings.
-        let stride = (points.len() / 40_000).min(7) | 1;
+        // Odd, so as not to fall in step with a lidar's rings. A camera's view is filled more evenly.
+        let wanted =
+            if self.sight.is_some_and(|sight| sight.is_camera()) { 16_000 } else { 40_000 };
+        let stride = (points.len() / wanted).min(19) | 1;
         let sample: Vec<_> = points
             .iter()
             .step_by(stride)
@@ -116,39 +109,6 @@ impl Background {
             |level: &f32, reach| Ground::follow(&sample, *level, square, self.tolerance, reach);
         self.ground = supports.first().map(|level| follow(level, u32::MAX));
         self.tables = supports.iter().skip(1).map(|level| follow(level, 3)).collect();
-    }
-
-    /// Sorts every point into the foreground or a count.
-    pub fn remove(&self, points: &[Point]) -> (Foreground, Dropped) {
-        let chunks = points.par_chunks(CHUNK).enumerate();
-        let chunks = chunks.map(|(chunk, points)| self.remove_from(points, (chunk * CHUNK) as u32));
-        let (mut all, mut total) = (Foreground::default(), Dropped::default());
-        for (kept, dropped) in chunks.collect::<Vec<_>>() {
-            all.points.extend(kept.points);
-            all.indices.extend(kept.indices);
-            total += dropped;
-        }
-        (all, total)
-    }
-
-    fn remove_from(&self, points: &[Point], first_index: u32) -> (Foreground, Dropped) {
-        let (mut kept, mut dropped) = (Foreground::default(), Dropped::default());
-        for (index, given) in (first_index..).zip(points) {
-            let point = self.frame.apply(*given);
-            if !Frame::reaches(&point) {
-                *if is_finite(given) { &mut dropped.small } else { &mut dropped.non_finite } += 1;
-            } else if self.height(point).is_some_and(|height| height <= self.tolerance) {
-                dropped.ground += 1;
-            } else if self.ceiling.is_some_and(|ceiling| point[2] >= ceiling) {
-                dropped.ceiling += 1;
-            } else if self.walls.iter().any(|wall| wall.holds(point)) {
-                dropped.walls += 1;
-            } else {
-                kept.points.push(point);
-                kept.indices.push(index);
-            }
-        }
-        (kept, dropped)
     }
 
     /// The height of a point above the ground or table beneath it.

@@ -1,11 +1,14 @@
 //! The coordinates in which a scene is taken apart.
 
+use fearless_simd::prelude::*;
+
+use crate::lanes::{Lanes, dots, offsets};
 use crate::principal::Principal;
 use crate::vector::{cross, dot, sub, unit};
 use crate::{Axis, Plane, Point};
 
 /// Points farther out than this many spreads are strays, and would strain the arithmetic.
-const REACH: f32 = 1e4;
+pub(super) const REACH: f32 = 1e4;
 
 /// A shift, a turn and a change of unit.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +62,13 @@ impl Frame {
             dot(self.axes[1], offset),
             dot(self.axes[2], offset) + self.lift,
         ]
+    }
+
+    /// [`apply`](Self::apply) to a point in each lane.
+    #[inline(always)]
+    pub fn apply_lanes<S: Simd>(&self, points: Lanes<S>) -> Lanes<S> {
+        let (offsets, [x, y, z]) = (offsets(points, self.center), self.axes);
+        [dots(offsets, x), dots(offsets, y), dots(offsets, z) + self.lift]
     }
 
     /// Whether a point in a frame's coordinates is finite and no stray.

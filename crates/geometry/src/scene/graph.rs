@@ -16,7 +16,7 @@ pub(super) const DEGREE: usize = 10;
 pub(super) struct Graph<'a> {
     pub points: &'a [Point],
     /// Nearest first, starting with the voxel itself, which also fills the places left over.
-    neighbors: Vec<[u32; DEGREE]>,
+    pub neighbors: Vec<[u32; DEGREE]>,
     /// The square of the distance to the last of them, which says how sparse the scan is there.
     pub reach_squared: Vec<f32>,
 }

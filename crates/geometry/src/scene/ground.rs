@@ -2,8 +2,11 @@
 
 use std::collections::VecDeque;
 
+use fearless_simd::{f32x16, prelude::*};
+
 use super::survey::quantile;
 use crate::Point;
+use crate::lanes::{LANES, Lanes};
 
 /// The steepest that the ground is taken to leave its course where it is hidden.
 const SLOPE: f32 = 0.06;
@@ -73,6 +76,20 @@ impl Ground {
     pub fn height(&self, point: Point) -> f32 {
         point[2] - self.levels[self.map.square(point)]
     }
+
+    /// The [`height`](Self::height) of a point in each lane.
+    #[inline(always)]
+    pub fn heights<S: Simd>(&self, simd: S, [x, y, z]: Lanes<S>) -> f32x16<S> {
+        let (x, y, mut squares) = (x.to_array(), y.to_array(), [0; LANES]);
+        for (lane, square) in squares.iter_mut().enumerate() {
+            *square = self.map.square([x[lane], y[lane], 0.0]) as u32;
+        }
+        let mut levels = [0.0; LANES];
+        for (level, square) in levels.iter_mut().zip(squares) {
+            *level = self.levels[square as usize];
+        }
+        z - f32x16::simd_from(simd, levels)
+    }
 }
 
 /// The level of a square's lowest layer within `slack` of the `expected`, if it is flat.
@@ -103,11 +120,17 @@ impl Map {
         Self { side: 2 * (half as usize + 2), per_unit: square.recip() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn square(self, point: Point) -> usize {
-        let (half, last) = ((self.side / 2) as f32, self.side as i32 - 1);
-        let step = |value: f32| ((value * self.per_unit + half) as i32).max(0).min(last) as usize;
-        step(point[1]) * self.side + step(point[0])
+        // Adding this leaves the nearest whole number in the low bits; unlike `as`, it vectorises.
+        const TO_LOW_BITS: f32 = (1 << 23) as f32;
+        let (half, last) = ((self.side / 2) as f32, (self.side - 1) as f32);
+        let step = |value: f32| {
+            let place = value * self.per_unit + (half - 0.5);
+            let place = if place > 0.0 { place } else { 0.0 };
+            (if place < last { place } else { last } + TO_LOW_BITS).to_bits() % (1 << 23)
+        };
+        (step(point[1]) * self.side as u32 + step(point[0])) as usize
     }
 
     fn beside(self, at: usize) -> impl Iterator<Item = usize> {

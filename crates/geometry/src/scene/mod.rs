@@ -14,6 +14,7 @@ mod links;
 mod objects;
 mod piece;
 mod planes;
+mod removal;
 mod scraps;
 mod seams;
 mod segments;
@@ -117,11 +118,11 @@ pub fn segment(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
     Error::check_count(cloud.points())?;
     let Some(survey) = Survey::of(cloud) else { return Ok(without_extent(cloud, params)) };
     let background = Background::find(cloud.points(), &survey, params)?;
-    let (foreground, mut dropped) = background.remove(cloud.points());
+    let (foreground, mut dropped) = removal::remove(&background, cloud.points());
     let (own_gap, setting) = background.measure(&foreground);
     let gap = params.gap.map_or(own_gap, |gap| survey.relative(gap));
     let voxels = voxel_thin(&foreground.points, gap / 2.0)?;
-    let objects = objects::find(&voxels.points, &background, setting, gap)?;
+    let objects = objects::find(&voxels.points, &background, setting, gap);
     let sorter = Sorter {
         survey: &survey,
         background: &background,

@@ -7,8 +7,8 @@ use super::links::Links;
 use super::setting::Setting;
 use super::surface::Surface;
 use super::{seams, upright, vessels};
+use crate::Point;
 use crate::sets::DisjointSets;
-use crate::{Error, Point};
 
 /// A voxel of an object.
 #[derive(Clone, Copy)]
@@ -24,12 +24,12 @@ pub(super) fn find(
     background: &Background,
     setting: Setting,
     gap: f32,
-) -> Result<Vec<Vec<Member>>, Error> {
+) -> Vec<Vec<Member>> {
     let graph = Graph::new(voxels);
     let links = Links::new(&graph, gap);
     let surface = match setting {
         Setting::Street => Surface::unknown(voxels.len()),
-        _ => Surface::new(&graph, &links, background.sensor(), gap)?,
+        _ => Surface::new(&graph, &links, background.sensor(), gap),
     };
     let parts = seams::convex_parts(voxels, &surface, &links.contacts);
     let standing: Vec<_> = voxels.iter().map(|&voxel| background.standing(voxel)).collect();
@@ -42,10 +42,7 @@ pub(super) fn find(
     if setting != Setting::Street {
         vessels::join_halves(&members(&mut sets, &standing), &mut sets, gap);
     }
-    Ok(members(&mut sets, &standing)
-        .into_iter()
-        .flat_map(|piece| upright::part(piece, gap))
-        .collect())
+    members(&mut sets, &standing).into_iter().flat_map(|piece| upright::part(piece, gap)).collect()
 }
 
 fn members(sets: &mut DisjointSets, standing: &[Point]) -> Vec<Vec<Member>> {

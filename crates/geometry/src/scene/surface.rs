@@ -3,8 +3,9 @@
 use super::graph::Graph;
 use super::links::Links;
 use crate::extent::Extent;
+use crate::normals::listed_normals;
 use crate::vector::{dot, sub};
-use crate::{Error, Neighborhood, Normal, NormalParams, Point, normals};
+use crate::{Normal, Point};
 
 /// On a fully seen surface a voxel's neighbours lie within this many gaps; on a line they do not.
 const DENSE: f32 = 1.3;
@@ -35,12 +36,7 @@ impl Surface {
     }
 
     /// Normals face the sensor, or without a credible one, away from their island's base.
-    pub fn new(
-        graph: &Graph,
-        links: &Links,
-        sensor: Option<Point>,
-        gap: f32,
-    ) -> Result<Self, Error> {
+    pub fn new(graph: &Graph, links: &Links, sensor: Option<Point>, gap: f32) -> Self {
         let mut islands = vec![Island { voxels: 0, extent: Extent::EMPTY }; links.islands];
         let island_of = |voxel: usize| links.island_of[voxel] as usize;
         for (voxel, &point) in graph.points.iter().enumerate() {
@@ -53,10 +49,14 @@ impl Surface {
                 && graph.reach_squared[voxel] <= (DENSE * gap).powi(2)
         };
         let chosen: Vec<_> = (0..graph.len()).filter(dense).collect();
-        let points: Vec<_> = chosen.iter().map(|&voxel| graph.points[voxel]).collect();
-        let params = NormalParams { neighborhood: Neighborhood::Nearest(9), viewpoint: sensor };
-        let mut surface = Self::unknown(graph.len());
-        let mut found = normals(&points, &params)?;
+        let lists: Vec<_> = chosen.iter().map(|&voxel| graph.neighbors[voxel]).collect();
+        let mut found = listed_normals(graph.points, &lists);
+        for (normal, &voxel) in found.iter_mut().zip(&chosen) {
+            if let Some((normal, sensor)) = normal.as_mut().zip(sensor) {
+                let side = dot(normal.direction, sub(sensor, graph.points[voxel])).signum();
+                normal.direction = normal.direction.map(|value| value * side);
+            }
+        }
         let is_inward = |&(ref normal, &voxel): &(&mut Normal, &usize)| {
             dot(normal.direction, sub(graph.points[voxel], islands[island_of(voxel)].base(gap)))
                 < 0.0
@@ -71,8 +71,9 @@ impl Surface {
                 .into_iter()
                 .for_each(|(normal, _)| normal.direction = normal.direction.map(|value| -value));
         }
+        let mut surface = Self::unknown(graph.len());
         chosen.into_iter().zip(found).for_each(|(voxel, normal)| surface.normals[voxel] = normal);
-        Ok(surface)
+        surface
     }
 
     #[inline]

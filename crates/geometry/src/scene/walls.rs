@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+
 use super::planes::{PATCH, Sheet};
 use super::survey::quantile;
+use crate::lanes::{Lanes, dots};
 use crate::vector::{cross, dot, unit};
 use crate::{Plane, Point};
 
@@ -75,10 +78,14 @@ impl Wall {
         self.ends.is_none()
     }
 
-    /// Whether a point is part of the wall.
-    #[inline]
-    pub fn holds(&self, point: Point) -> bool {
-        self.plane.distance(point).abs() <= self.tolerance && self.spans(point)
+    /// A bit for each lane whose point is part of the wall.
+    #[inline(always)]
+    pub fn holds<S: Simd>(&self, points: Lanes<S>) -> u64 {
+        let near =
+            (dots(points, self.plane.normal) + self.plane.offset).abs().simd_le(self.tolerance);
+        let Some(ends) = &self.ends else { return near.to_bitmask() };
+        let position = dots(points, self.along);
+        (near & position.simd_ge(ends.start) & position.simd_lt(ends.end)).to_bitmask()
     }
 
     /// How far a point lies in front of the wall's tolerance, or behind it; infinite past its ends.
