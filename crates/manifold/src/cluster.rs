@@ -59,7 +59,8 @@ pub fn cluster_with_progress(
 ) -> Result<Clustering, Error> {
     params.check()?;
     let distinct = Rows::new(values, width)?.distinct();
-    let items = Items::of_rows(Rows { values: &distinct.values, width }, params.distance)?;
+    let items = Items::of_rows(Rows { values: &distinct.values, width }, params.distance)
+        .map_err(|error| distinct.in_callers_rows(error))?;
     Ok(cluster_items(&items, None, params, Stage::whole(progress))?.expanded(&distinct.row_of))
 }
 

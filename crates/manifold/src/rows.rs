@@ -66,6 +66,16 @@ pub(crate) struct Distinct {
     pub row_of: Vec<u32>,
 }
 
+impl Distinct {
+    /// Makes an error that names a distinct row name the first item that equals it.
+    pub fn in_callers_rows(&self, mut error: Error) -> Error {
+        if let Error::Mass { item, .. } | Error::EmptyHistogram(item) = &mut error {
+            *item = self.row_of.iter().position(|&row| row as usize == *item).unwrap_or(*item);
+        }
+        error
+    }
+}
+
 /// An integer that sorts as the value does, and is the same for both zeros.
 pub(crate) fn sort_key(value: f32) -> u32 {
     let bits = (value + 0.0).to_bits();

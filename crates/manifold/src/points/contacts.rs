@@ -15,7 +15,7 @@ use crate::Neighbor;
 use crate::graph::kd_tree::KdTree;
 use crate::joining::spanning_links;
 
-const CORNER: f32 = 6.0;
+pub(super) const CORNER: f32 = 6.0;
 const SIDESTEP: f32 = 6.0;
 /// Added to a corner where one manifold carries on past the contact, and then where both do.
 const JUNCTION: f32 = 8.0;
@@ -45,7 +45,8 @@ pub(super) struct Contact {
     pub crossing: f32,
     /// From 0, where one thin patch plainly continues another, to 1.
     pub doubt: f32,
-    kink: f32,
+    /// From 0 to 1, how surely their tangents differ.
+    pub kink: f32,
 }
 
 /// The contacts between patches. They connect all of them.

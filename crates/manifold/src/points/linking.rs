@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::contacts::Contact;
+use super::contacts::{CORNER, Contact};
 use super::sample::{Edge, Sample};
 use super::valley;
 use crate::joining::{Candidate, Link};
@@ -28,6 +28,8 @@ pub(super) fn link<const D: usize>(
     // For each cluster, named after one of its patches: its neighbours, and its contacts with each.
     let mut borders = vec![BTreeMap::<usize, Vec<&Contact>>::new(); patches];
     let mut cluster_of: Vec<usize> = (0..patches).collect();
+    let mut sizes = vec![0; patches];
+    patch_of.iter().for_each(|&patch| sizes[patch] += 1);
     let mut changed_at = vec![0; patches];
     // An entry is (evidence, a, b, links made when it was measured). One that is not measured yet holds a lower bound.
     let mut heap = BinaryHeap::new();
@@ -35,23 +37,32 @@ pub(super) fn link<const D: usize>(
         let (a, b) = contact.patches;
         borders[a].insert(b, vec![contact]);
         borders[b].insert(a, vec![contact]);
-        heap.push(Reverse((floor(contact).to_bits(), a, b, None)));
+        heap.push(Reverse((capped(floor(contact), sizes[a].min(sizes[b])).to_bits(), a, b, None)));
     }
     let mut links: Vec<Link> = Vec::new();
     while let Some(Reverse((evidence, a, b, measured_at))) = heap.pop() {
         let Some(border) = borders[a].get(&b) else { continue };
         if measured_at < Some(changed_at[a].max(changed_at[b])) {
             let evidence = evidence_against(sample, border, |point| cluster_of[patch_of[point]]);
-            heap.push(Reverse((evidence.to_bits(), a, b, Some(links.len()))));
+            heap.push(Reverse((
+                capped(evidence, sizes[a].min(sizes[b])).to_bits(),
+                a,
+                b,
+                Some(links.len()),
+            )));
             continue;
         }
-        sample.link(least(border, promise).edges[0]);
-        links.push((a, b, f32::from_bits(evidence).max(links.last().map_or(0.0, |link| link.2))));
+        let best = least(border, promise);
+        sample.link(best.edges[0]);
+        // A corner waits for the smooth joins, but is in itself no sign of two clusters.
+        let height = f32::from_bits(evidence) - CORNER * best.kink;
+        links.push((a, b, height.max(links.last().map_or(0.0, |link| link.2))));
         let (kept, absorbed) = if borders[a].len() >= borders[b].len() { (a, b) } else { (b, a) };
         cluster_of
             .iter_mut()
             .filter(|cluster| **cluster == absorbed)
             .for_each(|cluster| *cluster = kept);
+        sizes[kept] += sizes[absorbed];
         changed_at[kept] = links.len();
         for (other, shared) in std::mem::take(&mut borders[absorbed]) {
             borders[other].remove(&absorbed);
@@ -59,11 +70,18 @@ pub(super) fn link<const D: usize>(
                 borders[other].entry(kept).or_default().extend(&shared);
                 let border = borders[kept].entry(other).or_default();
                 border.extend(shared);
-                heap.push(Reverse((floor(least(border, floor)).to_bits(), kept, other, None)));
+                let bound = capped(floor(least(border, floor)), sizes[kept].min(sizes[other]));
+                heap.push(Reverse((bound.to_bits(), kept, other, None)));
             }
         }
     }
     links
+}
+
+/// The evidence, limited to what so few points can give: one or two stray points are outliers and no cluster, however
+/// far they lie. They still join their nearest cluster first.
+fn capped(evidence: f32, points: usize) -> f32 {
+    evidence.min(3.0 * (points as f32 - 1.0).powi(2) + 1e-3 * evidence)
 }
 
 /// The evidence of a gap by itself. It keeps a far group apart that has too few points to show a valley.

@@ -8,14 +8,14 @@ use rayon::prelude::*;
 
 use super::sample::Sample;
 use super::shape::{Member, Shape};
-use super::{blobs, dissolving, fitting, merging, valley};
+use super::{blobs, dissolving, fitting, merging, necks, valley};
 use crate::Error;
 use crate::progress::Stage;
 
 const MAX_ROUNDS: usize = 40;
 
 /// The fit ends after this many rounds in a row that leave as many patches as before.
-const PATIENCE: usize = 2;
+const PATIENCE: usize = 3;
 
 /// The points of a first fragment, for each dimension of the space.
 const FRAGMENT_POINTS: usize = 3;
@@ -28,7 +28,7 @@ const NEGLIGIBLE: f32 = 4.0;
 const BARRIER: f32 = 3.0;
 
 /// The points on each side that are searched for such a valley, and the fewest that could show one.
-const BARRIER_DEPTH: usize = 100;
+pub(super) const BARRIER_DEPTH: usize = 100;
 const BARRIER_POINTS: f32 = 12.0;
 
 pub(super) struct Mixture<const D: usize> {
@@ -66,7 +66,7 @@ impl<const D: usize> Mixture<D> {
                 break;
             }
         }
-        Ok(mixture)
+        Ok(necks::split(sample, mixture))
     }
 
     /// Fits a shape to each list of members, leaving out the patches that own no point.
@@ -102,6 +102,14 @@ impl<const D: usize> Mixture<D> {
     #[inline]
     pub fn around(&self, patch: usize) -> impl Iterator<Item = usize> {
         std::iter::once(patch).chain(self.adjacent[patch].iter().copied())
+    }
+
+    /// The points that a patch owns.
+    pub fn owned(&self, patch: usize) -> impl Iterator<Item = usize> {
+        self.members[patch]
+            .iter()
+            .map(|member| member.0 as usize)
+            .filter(move |&point| self.owner[point] == patch)
     }
 
     /// One step of expectation-maximisation. A point is shared only among its owner and the patches next to that.
@@ -165,13 +173,8 @@ impl<const D: usize> Mixture<D> {
         let side = |point: usize| {
             [first, second].iter().position(|group| group.contains(&self.owner[point]))
         };
-        let owned = |&patch: &usize| {
-            self.members[patch]
-                .iter()
-                .map(|member| member.0 as usize)
-                .filter(move |&point| self.owner[point] == patch)
-        };
-        let edges = first.iter().flat_map(owned).flat_map(|point| sample.edges(point));
+        let edges =
+            first.iter().flat_map(|&patch| self.owned(patch)).flat_map(|point| sample.edges(point));
         let border: Vec<_> = edges.filter(|edge| side(edge.1) == Some(1)).collect();
         !border.is_empty() && valley::evidence(sample, &border, BARRIER_DEPTH, side) > BARRIER
     }

@@ -14,6 +14,7 @@ mod linking;
 mod merging;
 mod mixture;
 mod moments;
+mod necks;
 mod owners;
 mod sample;
 mod shape;

@@ -32,6 +32,7 @@ pub(super) struct Sample<const D: usize> {
     pub links: Vec<Vec<Neighbor>>,
     /// The distance from each point to its second neighbour.
     pub spacing: Vec<f32>,
+    blurs: Vec<f32>,
 }
 
 impl<const D: usize> Sample<D> {
@@ -47,8 +48,14 @@ impl<const D: usize> Sample<D> {
             list
         };
         let links: Vec<_> = points.par_iter().enumerate().with_min_len(256).map(nearest).collect();
-        let spacing = links.iter().map(|list| list[1].distance.max(MIN_SPACING)).collect();
-        let mut sample = Self { points, width, tree, links, spacing };
+        let spacing: Vec<_> = links.iter().map(|list| list[1].distance.max(MIN_SPACING)).collect();
+        // One point's spacing is too irregular: patches would sort the points of a curve by it.
+        let blur = |list: &Vec<Neighbor>| {
+            let total: f32 = list.iter().map(|near| spacing[near.index as usize]).sum();
+            (BLUR * total / NEIGHBORS as f32).powi(2)
+        };
+        let blurs = links.iter().map(blur).collect();
+        let mut sample = Self { points, width, tree, links, spacing, blurs };
         for point in 0..sample.points.len() {
             for rank in 0..NEIGHBORS {
                 let near = sample.links[point][rank];
@@ -73,7 +80,7 @@ impl<const D: usize> Sample<D> {
     /// The variance of the Gaussian that a point stands for.
     #[inline]
     pub fn blur(&self, point: usize) -> f32 {
-        (BLUR * self.spacing[point]).powi(2)
+        self.blurs[point]
     }
 
     /// The edges that leave a point.
