@@ -58,7 +58,7 @@ impl Assembly {
     pub fn join_linked(&mut self, links: &Links) {
         let crosses = |&[a, b]: &[u32; 2]| self.part_of[a as usize] != self.part_of[b as usize];
         let seams = links.contacts.iter().copied().filter(crosses);
-        let links: Vec<_> = seams.chain(links.bridges.iter().copied()).collect();
+        let links: Vec<_> = seams.chain(links.bridges()).collect();
         // Twice, to reach the top of a stack of three.
         for _ in 0..2 {
             for ends in &links {

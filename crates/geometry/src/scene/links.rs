@@ -21,9 +21,10 @@ pub(super) struct Links {
     /// For each voxel, the number of the set that contacts alone would put it in.
     pub island_of: Vec<u32>,
     pub islands: usize,
-    /// From one island to another, shortest first, where the scan is so sparse at both ends that it
+    touching: DisjointSets,
+    /// From one island to another, with their squared lengths, where the scan is so sparse at both ends that it
     /// would leave such a hole in a surface. This is how the gap widens with range.
-    pub bridges: Vec<[u32; 2]>,
+    bridges: Vec<(f32, [u32; 2])>,
 }
 
 impl Links {
@@ -39,31 +40,49 @@ impl Links {
             step[2] *= VERTICAL;
             let (length, reach) =
                 (dot(step, step), graph.reach_squared[a].min(graph.reach_squared[b]));
-            (island_of[a] != island_of[b] && length <= reach.min(longest)).then_some((length, ends))
+            (length <= reach.min(longest)).then_some((length, ends))
         };
-        let mut bridges: Vec<_> = others.into_iter().filter_map(bridge).collect();
+        let between_islands =
+            others.into_iter().filter(|&[a, b]| island_of[a as usize] != island_of[b as usize]);
+        let bridges = between_islands.filter_map(bridge).collect();
+        Self { contacts, island_of, islands, touching: sets, bridges }
+    }
+
+    /// The bridges, shortest first.
+    pub fn bridges(&self) -> impl Iterator<Item = [u32; 2]> {
+        let mut bridges = self.bridges.clone();
         bridges.sort_unstable_by_key(|(length, _)| length.to_bits());
-        let bridges = bridges.into_iter().map(|(_, ends)| ends).collect();
-        Self { contacts, island_of, islands, bridges }
+        bridges.into_iter().map(|(_, ends)| ends)
+    }
+
+    /// The sets of voxels that contacts and bridges connect.
+    pub fn join_all(mut self) -> DisjointSets {
+        self.bridges.iter().for_each(|&(_, [a, b])| self.touching.join(a as usize, b as usize));
+        self.touching
     }
 }
 
 /// Each pair of neighbours once: those within the squared distance `contact`, and the others.
 fn pairs(graph: &Graph, contact: f32) -> (Vec<[u32; 2]>, Vec<[u32; 2]>) {
-    let (mut contacts, mut others) = (Vec::new(), Vec::new());
+    let [mut contacts, mut others] = [(); 2].map(|()| vec![[0; 2]; 3 * graph.len() + DEGREE]);
+    let mut counts = [0; 2];
     for a in 0..graph.len() {
+        for (list, count) in [&mut contacts, &mut others].into_iter().zip(counts) {
+            if list.len() < count + DEGREE {
+                list.resize(2 * list.len(), [0; 2]);
+            }
+        }
         // Each pair is written to both lists and kept by a count, as a branch here is unpredictable.
-        let (mut near, mut far, mut counts) = ([[0; 2]; DEGREE], [[0; 2]; DEGREE], [0; 2]);
         for b in graph.around(a) {
             let distance = distance_squared(graph.points[a], graph.points[b]);
             let new = (a < b) | (distance >= graph.reach_squared[b]);
-            near[counts[0]] = [a as u32, b as u32];
-            far[counts[1]] = [a as u32, b as u32];
+            contacts[counts[0]] = [a as u32, b as u32];
+            others[counts[1]] = [a as u32, b as u32];
             counts[0] += usize::from(new & (distance <= contact));
             counts[1] += usize::from(new & (distance > contact));
         }
-        contacts.extend_from_slice(&near[..counts[0]]);
-        others.extend_from_slice(&far[..counts[1]]);
     }
+    contacts.truncate(counts[0]);
+    others.truncate(counts[1]);
     (contacts, others)
 }

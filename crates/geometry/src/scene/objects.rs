@@ -27,21 +27,21 @@ pub(super) fn find(
 ) -> Vec<Vec<Member>> {
     let graph = Graph::new(voxels);
     let links = Links::new(&graph, gap);
-    let surface = match setting {
-        Setting::Street => Surface::unknown(voxels.len()),
-        _ => Surface::new(&graph, &links, background.sensor(), gap),
-    };
-    let parts = seams::convex_parts(voxels, &surface, &links.contacts);
     let standing: Vec<_> = voxels.iter().map(|&voxel| background.standing(voxel)).collect();
-    let mut assembly = Assembly::new(parts, &standing, &surface, background, setting, gap);
-    assembly.join_linked(&links);
-    if setting.is_indoors() {
-        assembly.join_hidden();
-    }
-    let mut sets = assembly.finish();
-    if setting != Setting::Street {
+    let mut sets = if setting == Setting::Street {
+        links.join_all()
+    } else {
+        let surface = Surface::new(&graph, &links, background.sensor(), gap);
+        let parts = seams::convex_parts(voxels, &surface, &links.contacts);
+        let mut assembly = Assembly::new(parts, &standing, &surface, background, setting, gap);
+        assembly.join_linked(&links);
+        if setting.is_indoors() {
+            assembly.join_hidden();
+        }
+        let mut sets = assembly.finish();
         vessels::join_halves(&members(&mut sets, &standing), &mut sets, gap);
-    }
+        sets
+    };
     members(&mut sets, &standing).into_iter().flat_map(|piece| upright::part(piece, gap)).collect()
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::frame::Frame;
 use super::survey::quantile;
 use crate::principal::Principal;
+use crate::spacing::spread_sample;
 use crate::vector::centroid;
 use crate::{Error, Plane, PlaneParams, Point, fit_plane, voxel_thin};
 
@@ -19,6 +20,9 @@ const MAX_PLANES: usize = 10;
 
 /// The search ends at a plane with less than this share of the patches.
 const LEAST_SHARE: f32 = 0.03;
+
+/// Patches from which a plane is guessed, before it is settled on all of them.
+const VOTERS: usize = 768;
 
 /// A plane and the patches on it.
 pub(super) struct Sheet {
@@ -54,8 +58,9 @@ impl Sheets {
         let params = PlaneParams { tolerance: Some(SLACK), seed, ..PlaneParams::default() };
         let mut sheets = Vec::new();
         while sheets.len() < MAX_PLANES && loose.len() >= least {
-            let fit = fit_plane(&loose, &params)?.filter(|fit| fit.inliers.len() >= least);
-            let Some(fit) = fit else { break };
+            let voters: Vec<_> =
+                spread_sample(&loose, VOTERS).iter().map(|&at| loose[at as usize]).collect();
+            let Some(fit) = fit_plane(&voters, &params)? else { break };
             let plane = settle(fit.plane, &loose);
             let on_plane = |patch: &mut Point| plane.distance(*patch).abs() <= 1.5 * SLACK;
             let patches: Vec<_> = loose.extract_if(.., on_plane).collect();

@@ -30,11 +30,6 @@ struct Island {
 }
 
 impl Surface {
-    /// Of this many voxels, with no normals.
-    pub fn unknown(voxels: usize) -> Self {
-        Self { normals: vec![None; voxels] }
-    }
-
     /// Normals face the sensor, or without a credible one, away from their island's base.
     pub fn new(graph: &Graph, links: &Links, sensor: Option<Point>, gap: f32) -> Self {
         let mut islands = vec![Island { voxels: 0, extent: Extent::EMPTY }; links.islands];
@@ -71,7 +66,7 @@ impl Surface {
                 .into_iter()
                 .for_each(|(normal, _)| normal.direction = normal.direction.map(|value| -value));
         }
-        let mut surface = Self::unknown(graph.len());
+        let mut surface = Self { normals: vec![None; graph.len()] };
         chosen.into_iter().zip(found).for_each(|(voxel, normal)| surface.normals[voxel] = normal);
         surface
     }
