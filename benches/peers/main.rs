@@ -4,6 +4,7 @@ mod clouds;
 mod descriptors;
 mod gibbs;
 mod grouping;
+mod manifolds;
 mod pipelines;
 mod race;
 mod samples;
@@ -27,6 +28,7 @@ const ROWS: &[&[Row]] = &[
     gibbs::ROWS,
     transport::ROWS,
     grouping::ROWS,
+    manifolds::ROWS,
     pipelines::ROWS,
 ];
 

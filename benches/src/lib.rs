@@ -3,6 +3,7 @@
 pub mod corpus;
 pub mod found;
 mod labeled_scans;
+pub mod manifolds;
 pub mod table;
 
 pub use labeled_scans::{LabeledScans, TrueObject};
