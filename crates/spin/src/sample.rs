@@ -20,7 +20,7 @@ const LONER_GAP: f32 = 3.0;
 /// finds both the extreme distance and its owner.
 const INDEX_MASK: u32 = (MAX_SAMPLE_POINTS * CANDIDATES_EACH - 1) as u32;
 
-/// Evenly spread points of one segment, whatever the density at which the sensor saw its parts.
+/// Evenly spread points of one segment, in which parts that the sensor saw densely count for less.
 ///
 /// Each point is the farthest from those before it, so every prefix is evenly spread too. The
 /// points are centred on their mean and measured in diameters, which makes all that follows

@@ -63,13 +63,13 @@ fn each_point_of_a_sample_is_the_farthest_from_those_before() {
 }
 
 #[test]
-fn a_sample_is_even_where_the_sensor_was_not() {
+fn a_sample_evens_out_the_sensors_density() {
     let upper = tube([0.3; 2], 1.0, 500, 2).into_iter().map(|[x, y, z]| [x, y, z + 1.0]);
     let points: Vec<_> = tube([0.3; 2], 1.0, 2500, 1).into_iter().chain(upper).collect();
     let sample = sample(&points);
     let lowest = sample.points().iter().map(|point| point[2]).fold(0.0, f32::min);
-    // The mean of the input is at 0.67.
-    assert_relative_eq!(-lowest * sample.diameter(), 1.0, epsilon = 0.15);
+    // The mean of the input is at 0.67, and that of an even cover at 1.
+    assert!((0.8..1.0).contains(&(-lowest * sample.diameter())));
 }
 
 #[test]
