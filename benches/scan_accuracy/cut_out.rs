@@ -1,9 +1,10 @@
 //! Discovery among objects that are already cut out.
 
 use std::convert::identity;
+use std::time::Instant;
 
 use objdisc::Cloud;
-use objdisc::scans::{Method, Params};
+use objdisc::scans::{Method, Object, Params, discover};
 use objdisc_benches::LabeledScans;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -14,13 +15,20 @@ use crate::{Result, SEEDS};
 use objdisc_benches::table::{header, least_cell, mean_cell, row};
 
 pub fn defaults() -> Result<()> {
-    header(&["Set", "Classes", "Accuracy", "Worst seed", "NMI"]);
+    header(&["Set", "Classes", "Accuracy", "Worst seed", "NMI", "Heaviest topic is the class"]);
     let categories = ("tableware by category", objects_by("tableware", 2)?);
     for (name, set) in OBJECT_SETS.into_iter().zip(object_sets()?).chain([categories]) {
         let runs = runs(&set, identity)?;
         let scores =
             [mean_cell(accuracies(&runs)), least_cell(accuracies(&runs)), mean_cell(nmis(&runs))];
-        row(name, [set.labels().len().to_string()].into_iter().chain(scores));
+        let objects = discover(&set.clouds, &set.params(0))?.objects;
+        let agreeing = objects.iter().map(|Object { class, mixture, .. }| {
+            f64::from(
+                class.is_some_and(|class| mixture.iter().all(|&share| share <= mixture[class.0])),
+            )
+        });
+        let classes = set.labels().len().to_string();
+        row(name, [classes].into_iter().chain(scores).chain([mean_cell(agreeing)]));
     }
     Ok(())
 }
@@ -55,14 +63,36 @@ pub fn methods() -> Result<()> {
     Ok(())
 }
 
+/// Many copies of the first set, each with its own noise of 2 cm on every point.
+pub fn large() -> Result<()> {
+    header(&["Objects", "Accuracy", "Seconds"]);
+    let once = objects_by(OBJECT_SETS[0], 1)?;
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    for copies in [5, 50] {
+        let mut set = once.filter(|_, _| false);
+        for _ in 0..copies {
+            let copy =
+                once.moved(|point| point.map(|value| value + rng.random_range(-0.02..0.02)))?;
+            set.clouds.extend(copy.clouds);
+            set.truth.extend(copy.truth);
+        }
+        let start = Instant::now();
+        let objects = discover(&set.clouds, &set.params(0))?.objects;
+        let seconds = format!("{:.2}", start.elapsed().as_secs_f64());
+        row(&objects.len().to_string(), [mean_cell([set.score(&objects)?.accuracy]), seconds]);
+    }
+    Ok(())
+}
+
 type Variation = fn(&LabeledScans, &mut ChaCha8Rng) -> LabeledScans;
 
 /// Random variations of the sets, four for each seed.
 pub fn variations() -> Result<()> {
     header(&[&["Variation: mean (worst of 20)"], &OBJECT_SETS[..]].concat());
     let sets = object_sets()?;
-    let variations: [(&str, Variation); 5] = [
-        ("30% to 100% of each class", rebalanced),
+    let variations: [(&str, Variation); 6] = [
+        ("30% to 100% of each class", |set, rng| rebalanced(set, 0.3, rng)),
+        ("5% to 100% of each class", |set, rng| rebalanced(set, 0.05, rng)),
         ("a random choice of classes", some_classes),
         ("a quarter of the objects", |set, rng| set.filter(|_, _| rng.random_bool(0.25))),
         ("20% to 100% of each object's points", thinned),
@@ -85,9 +115,9 @@ pub fn variations() -> Result<()> {
     Ok(())
 }
 
-fn rebalanced(set: &LabeledScans, rng: &mut ChaCha8Rng) -> LabeledScans {
+fn rebalanced(set: &LabeledScans, least: f64, rng: &mut ChaCha8Rng) -> LabeledScans {
     let labels = set.labels();
-    let shares: Vec<f64> = labels.iter().map(|_| rng.random_range(0.3..1.0)).collect();
+    let shares: Vec<f64> = labels.iter().map(|_| rng.random_range(least..1.0)).collect();
     set.filter(|_, label| rng.random_bool(shares[labels.partition_point(|&other| other < label)]))
 }
 

@@ -13,11 +13,12 @@ use objdisc_benches::{Result, Section, run_sections};
 /// Each figure is the mean over these seeds.
 const SEEDS: std::ops::Range<u64> = 0..5;
 
-const SECTIONS: [Section; 10] = [
+const SECTIONS: [Section; 11] = [
     ("objects", cut_out::defaults),
     ("count", cut_out::count),
     ("methods", cut_out::methods),
     ("variations", cut_out::variations),
+    ("large", cut_out::large),
     ("rooms", whole::rooms),
     ("streets", whole::streets),
     ("moved", whole::moved),

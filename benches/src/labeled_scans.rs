@@ -129,6 +129,8 @@ impl LabeledScans {
     }
 
     /// Each true object's label, and the found object that overlaps it by over half their union.
+    ///
+    /// The found objects are in order of scan, as the pipeline gives them.
     pub fn matches<'a>(&self, found: &'a [Object]) -> Vec<(&str, Option<&'a Object>)> {
         let scans = self.truth.iter().enumerate();
         let truth = scans.flat_map(|(scan, objects)| objects.iter().map(move |each| (scan, each)));
@@ -138,7 +140,8 @@ impl LabeledScans {
                 let shared = indices.iter().filter(inside).count();
                 self.segmented || 3 * shared > indices.len() + object.indices.len()
             };
-            (label.as_str(), found.iter().filter(|object| object.scan == scan).find(overlaps))
+            let from_scan = found[found.partition_point(|object| object.scan < scan)..].iter();
+            (label.as_str(), from_scan.take_while(|object| object.scan == scan).find(overlaps))
         });
         matched.collect()
     }
