@@ -11,7 +11,7 @@ mod turntable;
 pub use error::Error;
 pub use room::{
     CorpusParams, Kind, LabeledCloud, MAX_ROOM_OBJECTS, RoomParams, RoomScan, Sensor, scan_corpus,
-    scan_room,
+    scan_lineup, scan_room,
 };
 pub use table::{MAX_PILES, TableParams, TableScan, scan_table};
 pub use turntable::{Category, LabeledView, TurntableParams, turntable};

@@ -2,7 +2,8 @@
 
 use objdisc_geometry::{Point, is_finite};
 use objdisc_sim::{
-    CorpusParams, Kind, MAX_ROOM_OBJECTS, RoomParams, RoomScan, Sensor, scan_corpus, scan_room,
+    CorpusParams, Kind, MAX_ROOM_OBJECTS, RoomParams, RoomScan, Sensor, scan_corpus, scan_lineup,
+    scan_room,
 };
 
 fn coarse() -> Sensor {
@@ -11,6 +12,10 @@ fn coarse() -> Sensor {
 
 fn scan(sensor: Sensor, seed: u64) -> RoomScan {
     scan_room(&RoomParams { sensor, seed, ..RoomParams::default() }).unwrap()
+}
+
+fn indices_of(scan: &RoomScan, object: Option<u32>) -> Vec<u32> {
+    (0..).zip(&scan.object_of).filter(|(_, of)| **of == object).map(|(index, _)| index).collect()
 }
 
 fn distance(a: &Point, b: &Point) -> f32 {
@@ -42,6 +47,20 @@ fn objects_stand_apart_from_each_other_and_from_the_walls() {
         for (point, object) in above.iter().filter(|(_, object)| object.is_some()).step_by(11) {
             let others = above.iter().filter(|(_, other)| other != object);
             assert!(others.into_iter().all(|(other, _)| distance(point, other) > 0.299));
+        }
+    }
+}
+
+#[test]
+fn a_lineup_leaves_the_room_visible_between_its_objects() {
+    for seed in 0..10 {
+        let scan =
+            scan_lineup(&RoomParams { sensor: coarse(), seed, ..Default::default() }).unwrap();
+        let width = scan.cloud.grid().unwrap().width;
+        let columns =
+            |object| indices_of(&scan, Some(object)).into_iter().map(|at| at as usize % width);
+        for object in 0..4 {
+            assert!(columns(object).max().unwrap() + 1 < columns(object + 1).min().unwrap());
         }
     }
 }
@@ -82,13 +101,7 @@ fn one_seed_gives_one_scan_at_any_thread_count() {
 #[test]
 fn a_segment_matches_the_object_that_it_mostly_is() {
     let scan = scan(coarse(), 0);
-    let indices = |object| -> Vec<u32> {
-        (0..)
-            .zip(&scan.object_of)
-            .filter(|(_, of)| **of == object)
-            .map(|(index, _)| index)
-            .collect()
-    };
+    let indices = |object| indices_of(&scan, object);
     let person = indices(Some(2));
     assert_eq!(scan.object_matching(&person[..person.len() * 3 / 5]), Some(2));
     assert_eq!(scan.object_matching(&person[..person.len() * 2 / 5]), None);

@@ -18,7 +18,7 @@ pub fn demo(Demo { out }: &Demo, seed: u64) -> Result<()> {
     let mut rooms = sim::scan_corpus(&corpus)?;
     let known = rooms.len();
     let new_room = RoomParams { kinds: Kind::ALL.to_vec(), sensor: corpus.sensor, seed: !seed };
-    rooms.push(sim::scan_room(&new_room)?);
+    rooms.push(sim::scan_lineup(&new_room)?);
     let paths = save(&rooms, out)?;
     say(format_args!("Simulated {known} laser scans of rooms in {}.", out.join("scans").display()));
 

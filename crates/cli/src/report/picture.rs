@@ -1,10 +1,10 @@
-use objdisc::geometry::{Point, is_finite};
+use objdisc::geometry::Point;
 use objdisc::{Cloud, View};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::points::{self, Bounds, Upright};
-use super::sample::{fair_shares, scattered};
+use super::sample::fair_shares;
 use super::{Object, text, thumbnail};
 
 const MAX_POINTS: usize = 1200;
@@ -36,32 +36,19 @@ pub(super) enum Encoded {
 }
 
 impl Picture {
-    /// Of a cloud that is one object. Without `up`, z is up.
-    pub fn of_cloud(cloud: &Cloud, up: Option<Point>) -> Self {
-        let points = scattered(cloud.len()).map(|index| cloud.points()[index]).filter(is_finite);
-        Self::of_points(points, cloud.sensor(), up)
-    }
-
-    /// Of those points of a scan that have these indices.
+    /// Of those points of a cloud that have these indices. Without `up`, z is up.
     pub fn of_segment(cloud: &Cloud, indices: &[u32], up: Option<Point>) -> Self {
-        Self::of_points(points::scattered_points(cloud, indices), cloud.sensor(), up)
+        let mut points: Vec<_> =
+            points::scattered_points(cloud, indices).take(MAX_POINTS).collect();
+        let upright = Upright::facing(&points, cloud.sensor(), up);
+        points.iter_mut().for_each(|point| *point = upright.turn(*point));
+        let bounds = Bounds::around(&points);
+        Self(Content::Points { size: bounds.size(), codes: bounds.pack(&points) })
     }
 
     /// Of a view's colour, or failing that its depth or its mask.
     pub fn of_view(view: &View) -> Self {
         Self(thumbnail::of_view(view).map_or(Content::Nothing, Content::Jpeg))
-    }
-
-    fn of_points(
-        points: impl Iterator<Item = Point>,
-        sensor: Option<Point>,
-        up: Option<Point>,
-    ) -> Self {
-        let mut points: Vec<_> = points.take(MAX_POINTS).collect();
-        let upright = Upright::facing(&points, sensor, up);
-        points.iter_mut().for_each(|point| *point = upright.turn(*point));
-        let bounds = Bounds::around(&points);
-        Self(Content::Points { size: bounds.size(), codes: bounds.pack(&points) })
     }
 
     /// What it takes in the page at its best.

@@ -1,5 +1,7 @@
 //! Places the objects in view of the sensor, then puts walls around them.
 
+use std::f64::consts::{PI, TAU};
+
 use nalgebra::Rotation3;
 
 use super::{Kind, Sensor};
@@ -30,7 +32,26 @@ impl Room {
             objects.push(parts.iter().map(place).collect::<Vec<_>>());
             spots.push(spot);
         }
+        Self::around(&objects, sensor, random)
+    }
 
+    /// The objects side by side from left to right, each roughly facing the sensor.
+    pub fn line_up(kinds: &[Kind], sensor: &Sensor, random: &mut Random) -> Self {
+        let mut objects: Vec<_> = kinds.iter().map(|kind| kind.build(random)).collect();
+        let width = |parts: &[Part]| 2.0 * footprint(parts) + 1.5 * CLEARANCE;
+        let mut left = objects.iter().map(|parts| width(parts)).sum::<f64>() / 2.0;
+        // From this far, the ends of the row do not hide their neighbours.
+        let ahead = (sensor.nearest_floor().clamp(1.2, 6.0) + 1.0).max(left);
+        for parts in &mut objects {
+            let (own, heading) = (width(parts), yaw(PI + random.between(-0.7, 0.7)));
+            let place = [ahead, left - own / 2.0, 0.0];
+            parts.iter_mut().for_each(|part| *part = part.turned(heading).moved(place));
+            left -= own;
+        }
+        Self::around(&objects, sensor, random)
+    }
+
+    fn around(objects: &[Vec<Part>], sensor: &Sensor, random: &mut Random) -> Self {
         let (to_walls, parts) = (yaw(random.angle()), objects.concat());
         let mut wall = |axis, sign| {
             let furthest = reach(&parts, to_walls.inverse() * Vector::ith(axis, sign));
@@ -73,7 +94,7 @@ impl Room {
 /// The radius of a circle on the floor that holds the parts.
 fn footprint(parts: &[Part]) -> f64 {
     const SIDES: u32 = 16;
-    let step = std::f64::consts::TAU / f64::from(SIDES);
+    let step = TAU / f64::from(SIDES);
     let reaches = (0..SIDES).map(|side| reach(parts, yaw(step * f64::from(side)) * Vector::x()));
     reaches.fold(0.0, f64::max) / (step / 2.0).cos()
 }

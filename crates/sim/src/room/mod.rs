@@ -59,11 +59,25 @@ pub struct LabeledCloud {
 
 /// Builds a room around new objects and scans it.
 pub fn scan_room(params: &RoomParams) -> Result<RoomScan, Error> {
+    scan(params, Room::furnish)
+}
+
+/// As [`scan_room`], but the objects stand in a row before the sensor, so that none hides another.
+///
+/// The row takes up to 90 degrees of the view.
+pub fn scan_lineup(params: &RoomParams) -> Result<RoomScan, Error> {
+    scan(params, Room::line_up)
+}
+
+fn scan(
+    params: &RoomParams,
+    arrange: fn(&[Kind], &Sensor, &mut Random) -> Room,
+) -> Result<RoomScan, Error> {
     let RoomParams { kinds, sensor, seed } = params;
     sensor.check(1)?;
     Error::check_range("the number of objects", kinds.len() as f32, 0.0..=MAX_ROOM_OBJECTS as f32)?;
     let mut random = Random::new(*seed, 0);
-    let room = Room::furnish(kinds, sensor, &mut random);
+    let room = arrange(kinds, sensor, &mut random);
     let (cloud, object_of) = sensor.scan(&room, random.seed())?;
     Ok(RoomScan { cloud, object_of, kinds: kinds.clone() })
 }

@@ -23,7 +23,7 @@ function boundsOf(arrays) {
     });
   }
   const size = low.map((value, axis) => high[axis] - value);
-  return { high, size, middle: low.map((value, axis) => value + size[axis] / 2) };
+  return { size, middle: low.map((value, axis) => value + size[axis] / 2) };
 }
 
 /** Points of one colour, with dots just large enough to close the surface between them. */

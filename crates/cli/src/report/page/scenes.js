@@ -38,8 +38,9 @@ function tagObjects(viewer, classified) {
   const tags = tagged.map(({ segment }) => element("span", swatch(segment.class), classOf(segment.class).name));
   byId("scene-tags").replaceChildren(...tags);
   viewer.ondraw = () => {
-    tagged.forEach(({ bounds: { middle, high } }, index) => {
-      const [column, row] = viewer.project([middle[0], middle[1], high[2]]);
+    tagged.forEach(({ xyz }, index) => {
+      const { middle, size } = boundsOf([viewer.project(xyz)]);
+      const [column, row] = [middle[0], middle[1] - size[1] / 2];
       const { width, height } = viewer.canvas;
       Object.assign(tags[index].style, { left: `${(100 * column) / width}%`, top: `${(100 * row) / height}%` });
     });
@@ -62,7 +63,7 @@ function showScene(index) {
 }
 
 function frameScene(pitch = 0.42) {
-  sceneViewer.frame(0.12, pitch, [0.86, 0.72]);
+  sceneViewer.frame(0.12, pitch, [0.86, 0.68]);
   sceneViewer.move(0, 0.03 * sceneViewer.canvas.height);
   sceneViewer.draw();
 }

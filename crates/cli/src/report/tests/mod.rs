@@ -113,7 +113,7 @@ fn degenerate() -> Report {
             mixture: vec![f32::NAN, 7.0],
             descriptor: [vec![], vec![f32::NAN], vec![0.0]][index % 3].clone(),
             truth: Some(String::new()),
-            picture: Picture::of_cloud(cloud, up),
+            picture: Picture::of_segment(cloud, &Vec::from_iter(0..cloud.len() as u32), up),
         });
     }
     report.candidates = [f32::NAN, 1.0].map(|score| Candidate { classes: 1, score }).to_vec();
