@@ -5,6 +5,7 @@
 mod common;
 
 use std::fs;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use common::{depth_png, encode, floats, pcd, ply, rows, samples, with_camera};
 use image::{ImageFormat, Rgb, RgbImage};
@@ -146,6 +147,17 @@ fn every_cut_is_noticed() {
     }
 }
 
+/// Wherever an arithmetic code begins, it is at some point made to begin outside its range.
+fn erased_laz_survives() {
+    for (name, valid) in samples().into_iter().filter(|(name, _)| name.ends_with(".laz")) {
+        for at in 0..valid.len() - 4 {
+            let mut bytes = valid.clone();
+            bytes[at..at + 4].fill(0xFF);
+            let _ = checked(name, || read_bytes(name, &bytes, &with_camera()));
+        }
+    }
+}
+
 fn boasting_headers_take_no_memory() {
     for count in [4_000_000_000, 300_000_000] {
         let vertices =
@@ -173,8 +185,18 @@ fn boasting_headers_take_no_memory() {
 
 #[test]
 fn damage_gives_a_value_or_a_placed_error_in_little_memory() {
+    // A panic counts even if the reader catches it, since its message is printed.
+    static PANICKED: AtomicBool = AtomicBool::new(false);
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        PANICKED.store(true, Ordering::Relaxed);
+        print(panic);
+    }));
+
     boasting_headers_take_no_memory();
     every_cut_is_noticed();
     clouds_survive();
     tables_and_views_survive();
+    erased_laz_survives();
+    assert!(!PANICKED.load(Ordering::Relaxed));
 }

@@ -108,7 +108,7 @@ fn chunk_table(data: &[u8], start: u64, variable: bool) -> Option<(&[u8], ChunkT
     let (chunks, table) = rest.split_at_checked(usize::try_from(length).ok()?)?;
     let count = u32::from_le_bytes(array(table.get(..8)?, 4));
     // Each chunk begins with a whole point.
-    if count as usize > chunks.len() / 20 + 1 {
+    if count as usize > chunks.len() / 20 + 1 || is_impossible(&table[8..]) {
         return None;
     }
     Some((chunks, contain(|| ChunkTable::read(&mut Cursor::new(table), variable).ok())?))
@@ -138,8 +138,14 @@ impl Codec {
         if !consistent {
             refuse!("the compression is described for other points than the header's");
         }
-        let base = DecompressionSelection::base().decompress_z().decompress_rgb();
-        let selection = if keep.is_empty() { base } else { DecompressionSelection::all() };
+        // A layer is decoded from a private copy, where `Shallow` could not guard the stack.
+        if layered && keep.iter().any(|name| name.eq_ignore_ascii_case("gps_time")) {
+            refuse!("gps_time cannot be kept from LAZ of point formats 6 to 10: convert it to LAS");
+        }
+        let selection = match keep {
+            [] => DecompressionSelection::base().decompress_z().decompress_rgb(),
+            _ => DecompressionSelection::all().skip_gps_time(),
+        };
         Ok(Self { description, layered, selection, stride, kept })
     }
 
@@ -147,12 +153,15 @@ impl Codec {
     fn decode(&self, chunk: &Chunk) -> Option<Vec<u8>> {
         contain(|| {
             if self.layered {
-                self.layers_fit(chunk)?;
+                self.check_layers(chunk)?;
                 self.run(
                     LayeredPointRecordDecompressor::new(Cursor::new(chunk.bytes)),
                     chunk.points,
                 )
             } else {
+                if is_impossible(chunk.bytes.get(self.stride..)?) {
+                    return None;
+                }
                 let input = Shallow { bytes: chunk.bytes, base: stack_position() };
                 self.run(SequentialPointRecordDecompressor::new(input), chunk.points)
             }
@@ -173,7 +182,7 @@ impl Codec {
     }
 
     /// A layered chunk is its first point, a count, the size of each layer, and the layers.
-    fn layers_fit(&self, chunk: &Chunk) -> Option<()> {
+    fn check_layers(&self, chunk: &Chunk) -> Option<()> {
         let layers = self.description.items().iter().map(|item| match item.item_type() {
             LazItemType::Point14 => 9,
             LazItemType::RGBNIR14 => 2,
@@ -181,13 +190,20 @@ impl Codec {
             _ => 1,
         });
         let after_count = chunk.bytes.get(self.stride + 4..)?;
-        let (sizes, rest) = after_count.split_at_checked(4 * layers.sum::<usize>())?;
-        let sizes = sizes.as_chunks().0.iter().map(|&size| u64::from(u32::from_le_bytes(size)));
-        (sizes.sum::<u64>() <= rest.len() as u64).then_some(())
+        let (sizes, mut rest) = after_count.split_at_checked(4 * layers.sum::<usize>())?;
+        sizes.as_chunks().0.iter().try_for_each(|&size| {
+            let layer = rest.split_off(..u32::from_le_bytes(size) as usize)?;
+            (!is_impossible(layer)).then_some(())
+        })
     }
 }
 
-/// The last resort for damage that makes the decoder index out of bounds.
+/// Whether an arithmetic code begins outside its range, which would lead the decoder out of its tables.
+fn is_impossible(code: &[u8]) -> bool {
+    code.starts_with(&[0xFF; 4])
+}
+
+/// The last resort, should other damage make the decoder panic.
 fn contain<T>(decode: impl FnOnce() -> Option<T>) -> Option<T> {
     catch_unwind(AssertUnwindSafe(decode)).ok().flatten()
 }

@@ -1,7 +1,7 @@
 use objdisc_io::{ReadOptions, read_bytes};
 
 use crate::common::las;
-use crate::{assert_refused, cloud, positions};
+use crate::{assert_refused, assert_says, cloud, positions};
 
 fn line(count: usize) -> Vec<([f64; 3], [u16; 3])> {
     (0..count)
@@ -63,4 +63,13 @@ fn erased_flash_in_a_chunk_does_not_overflow_the_stack() {
     bytes[start..end].fill(0xFF);
     bytes[start + 3] = 0xFE;
     assert_refused("a.laz", bytes, "the compressed points that begin here are damaged");
+}
+
+#[test]
+fn times_are_kept_except_from_layered_compression() {
+    let options = ReadOptions { keep: vec!["gps_time".into()], ..ReadOptions::default() };
+    let read = |format, compress| read_bytes("a.laz", &las(format, compress, &line(2)), &options);
+    assert_eq!(read(1, true).unwrap().kept, [[0.0, 1.0]]);
+    assert_eq!(read(6, false).unwrap().kept, [[0.0, 1.0]]);
+    assert_says(read(6, true), "gps_time cannot be kept");
 }
