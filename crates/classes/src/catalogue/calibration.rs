@@ -4,12 +4,16 @@
 //! from the nearest other class shows how far an object would lie if its kind had never been seen.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::class::{Class, Reach};
 use super::recognition::survey;
 
 /// At least this share of known objects passes for known.
 const FAMILIAR_SHARE: f32 = 0.95;
+/// This share of known objects is too typical to start a new class. A new kind that resembles a
+/// known one would never get a class if only unknown objects could start one.
+const TYPICAL_SHARE: f32 = 0.8;
 /// The nearest strangers, towards which the limit moves when they leave room.
 const NEAR_STRANGER_SHARE: f32 = 0.25;
 /// Exemplars that are measured, over all classes. They are in the order of their hashes, so the
@@ -22,14 +26,23 @@ pub(super) fn scaled(distance: f32, spread: f32) -> f32 {
     distance / spread.sqrt()
 }
 
+/// Bounds on the [`scaled`] distance of an object from its nearest class.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Limits {
+    /// Beyond this an object is unusual, and may be the first of a new kind.
+    pub typical: f32,
+    /// Beyond this it is unknown.
+    pub known: f32,
+}
+
 struct Probe {
     class: usize,
     own: f32,
     other: Option<(usize, Reach)>,
 }
 
-/// Sets each class's spread, and returns the [`scaled`] distance beyond which an object is unknown.
-pub(super) fn calibrate(classes: &mut [Class]) -> f32 {
+/// Sets each class's spread, and measures the limits.
+pub(super) fn calibrate(classes: &mut [Class]) -> Limits {
     let probes = probes(classes);
     let to_others = probes.iter().filter_map(|probe| Some(probe.other?.1.distance()));
     // Where every class has one object, all that is known is how far apart they are.
@@ -44,11 +57,13 @@ pub(super) fn calibrate(classes: &mut [Class]) -> f32 {
     let known = probes.iter().map(|probe| scaled(probe.own, classes[probe.class].spread));
     let strangers = probes.iter().filter_map(|probe| probe.other);
     let strangers = strangers.map(|(class, reach)| scaled(reach.distance(), classes[class].spread));
-    match (quantile(known, FAMILIAR_SHARE), quantile(strangers, NEAR_STRANGER_SHARE)) {
-        (Some(known), Some(strangers)) => known.max((known * strangers).sqrt()),
-        (None, Some(strangers)) => strangers / 2.0,
-        (known, None) => known.unwrap_or(0.0),
-    }
+    let limit =
+        match (quantile(known.clone(), FAMILIAR_SHARE), quantile(strangers, NEAR_STRANGER_SHARE)) {
+            (Some(known), Some(strangers)) => known.max((known * strangers).sqrt()),
+            (None, Some(strangers)) => strangers / 2.0,
+            (known, None) => known.unwrap_or(0.0),
+        };
+    Limits { typical: quantile(known, TYPICAL_SHARE).unwrap_or(limit), known: limit }
 }
 
 fn probes(classes: &[Class]) -> Vec<Probe> {

@@ -37,10 +37,10 @@ impl Catalogue {
         let applicants = (0..objects.len()).map(|at| Applicant {
             descriptor: objects[at],
             distance: sightings[at].distance,
-            unknown: classes[at].is_none(),
+            unusual: sightings[at].unusual,
         });
         let room = MAX_CLASSES - self.classes.len();
-        for members in new_classes(applicants.collect(), self.limit, room) {
+        for members in new_classes(applicants.collect(), self.limits, room) {
             let class = ClassId(self.classes.len());
             self.classes.push(Class::default());
             members.into_iter().for_each(|member| classes[member] = Some(class));

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use calibration::Limits;
 use class::Class;
 pub use founding::FOUNDERS;
 pub use recognition::Recognition;
@@ -44,9 +45,8 @@ impl fmt::Display for ClassId {
 pub struct Catalogue {
     width: usize,
     classes: Vec<Class>,
-    /// The scaled distance from its nearest class beyond which an object is unknown.
-    limit: f32,
-    /// Oldest first.
+    limits: Limits,
+    /// Objects that belong to no class yet, oldest first.
     unknown: Vec<Vec<f32>>,
 }
 
@@ -63,7 +63,8 @@ impl Catalogue {
             return Err(Error::NoSuchClass { class: last, classes: MAX_CLASSES });
         }
         let empty = vec![Class::default(); last + 1];
-        let mut catalogue = Self { width, classes: empty, limit: 0.0, unknown: Vec::new() };
+        let mut catalogue =
+            Self { width, classes: empty, limits: Limits::default(), unknown: Vec::new() };
         catalogue.remember(descriptors.chunks(width).zip(classes.iter().copied()));
         Ok(catalogue)
     }
@@ -79,7 +80,8 @@ impl Catalogue {
         self.classes.par_iter_mut().for_each(|class| class.thin(capacity, width));
         // Only objects within the limit are learnt, so measuring it on them alone would shrink it
         // with every batch.
-        self.limit = self.limit.max(calibration::calibrate(&mut self.classes));
+        let Limits { typical, known } = calibration::calibrate(&mut self.classes);
+        self.limits = Limits { typical, known: known.max(self.limits.known) };
     }
 
     /// The descriptors that are remembered, each with its class.
@@ -115,7 +117,7 @@ impl Catalogue {
     /// Checks a catalogue that was decoded from outside.
     pub fn validate(&self) -> Result<(), Error> {
         let sound = (1..=MAX_CLASSES).contains(&self.classes.len())
-            && self.limit >= 0.0
+            && self.limits.known >= 0.0
             && self.classes.iter().all(|class| class.spread > 0.0);
         if !sound {
             return Err(Error::InconsistentCatalogue);

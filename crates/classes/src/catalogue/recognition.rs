@@ -29,6 +29,7 @@ pub struct Recognition {
 pub(super) struct Sighting {
     pub recognition: Recognition,
     pub distance: f32,
+    pub unusual: bool,
 }
 
 impl Catalogue {
@@ -51,13 +52,13 @@ impl Catalogue {
         let distance = |reach: Reach| if reach.remembered { 0.0 } else { reach.distance() };
         let nearest = reaches.iter().min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
         let (class, reach) = nearest.copied().unwrap_or((0, Reach::NONE));
-        let known = scaled(distance(reach), self.classes[class].spread) <= self.limit;
+        let scaled = scaled(distance(reach), self.classes[class].spread);
         let recognition = Recognition {
-            class: known.then_some(ClassId(class)),
+            class: (scaled <= self.limits.known).then_some(ClassId(class)),
             nearest: ClassId(class),
             confidence: self.belief(&reaches, class, reach),
         };
-        Sighting { recognition, distance: distance(reach) }
+        Sighting { recognition, distance: distance(reach), unusual: scaled > self.limits.typical }
     }
 
     /// The class competes with the others and with "none", which lies at the limit.
@@ -68,7 +69,7 @@ impl Catalogue {
         }
         let others = reaches.iter().filter(|&&(other, _)| other != class);
         let others = others.map(|(_, reach)| distance / reach.distance());
-        let none = scaled(distance, self.classes[class].spread) / self.limit;
+        let none = scaled(distance, self.classes[class].spread) / self.limits.known;
         (1.0 + others.chain([none]).map(|ratio| ratio.powi(SHARPNESS)).sum::<f32>()).recip()
     }
 }
