@@ -9,7 +9,7 @@ use objdisc::sim::{self, CorpusParams, Kind, RoomParams, RoomScan};
 
 use super::scans::Run;
 use crate::args::Demo;
-use crate::output::{MODEL, table};
+use crate::output::MODEL;
 use crate::terminal::{say, watch};
 use crate::truth::Truth;
 
@@ -32,8 +32,8 @@ pub fn demo(Demo { out }: &Demo, seed: u64) -> Result<()> {
     for object in found.model.classify_scans(new, UNWATCHED)? {
         let object = Object { scan: known, ..object };
         if let Some(kind) = true_kind(&rooms, &object) {
-            let class = table::class_cell(object.class);
-            say(format_args!("  the {kind} is class {class}, confidence {:.2}", object.confidence));
+            let class = object.class.map_or("unknown".to_owned(), |class| format!("class {class}"));
+            say(format_args!("  the {kind} is {class}, confidence {:.2}", object.confidence));
         }
         found.objects.push(object);
     }
