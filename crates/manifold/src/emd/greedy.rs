@@ -49,7 +49,8 @@ impl Ranking {
     /// Mass times cost, summed over the greedy plan. What `a` and `b` share in a bin stays there at no cost.
     pub(super) fn work(&self, a: &[f32], b: &[f32], cost: impl Fn(usize, usize) -> f32) -> f64 {
         let moves = dispatch!(Level::new(), simd => plan(simd, self, a, b));
-        moves.iter().map(|&(from, to, mass)| mass * f64::from(cost(from, to))).sum()
+        // An empty `sum` would be -0.0.
+        moves.iter().fold(0.0, |work, &(from, to, mass)| work + mass * f64::from(cost(from, to)))
     }
 
     /// The cheapest partner of `bin` that is not closed.

@@ -74,7 +74,7 @@ fn greedy_matches_its_definition_and_is_never_below_exact() {
             );
             assert!(greedy >= exact, "{greedy} is below {exact}");
             assert_eq!(emd(&widened(a), &widened(b), &cost), Ok(exact));
-            assert_eq!((cemd.greedy(a, a), cemd.exact(a, a)), (Ok(0.0), Ok(0.0)));
+            assert_eq!((cemd.greedy(a, a).map(f32::to_bits), cemd.exact(a, a)), (Ok(0), Ok(0.0)));
         }
     }
 }
