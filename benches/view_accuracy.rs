@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use objdisc::UNWATCHED;
 use objdisc::eval::{Agreement, agreement};
 use objdisc::manifold::{self, Whitening};
-use objdisc::signature::{Recipe, Signature};
+use objdisc::signature::{Part, Recipe, Signature};
 use objdisc::sim::TurntableParams;
 use objdisc::views::{Described, Discovery, Distance, Method, Params, discover_described};
 use objdisc_benches::views::{Shot, classes, distinct, on_black, read_set, simulate, stripped};
@@ -61,6 +61,7 @@ fn main() -> Result<()> {
         ("subsets", || tabulate(subsets)),
         ("lacking", || tabulate(lacking)),
         ("parts", || tabulate(parts)),
+        ("colorless", || tabulate(parts_without_color)),
         ("stages", || tabulate(stages)),
         ("recognition", || tabulate(recognition)),
     ])
@@ -240,6 +241,36 @@ fn parts(tasks: &[Task]) -> Result<()> {
                 samples.iter().map(|(shot, all)| (*shot, all.clone().without(part))).collect();
             steadied(&samples, |some| task.scored(some))
         })?;
+    }
+    Ok(())
+}
+
+/// Colour hides what the other parts add.
+fn parts_without_color(tasks: &[Task]) -> Result<()> {
+    let colorless = |task: &Task<'_>| -> Result<Vec<Signature>> {
+        let describe = |(shot, _): &Sample| {
+            Ok(Signature::new(&stripped(&shot.view, false, true, true)?, Recipe::Standard)?)
+        };
+        task.samples.iter().map(describe).collect()
+    };
+    let left_out = [Part::Curvature, Part::Profile, Part::Size, Part::Relief, Part::ApparentSize];
+    for part in [None].into_iter().chain(left_out.map(Some)) {
+        row(
+            &part.map_or("everything".into(), |part| format!("without {part:?}")),
+            tasks,
+            |task| {
+                let has = |all: &Vec<Signature>| part.is_none_or(|part| all[0].has(part));
+                let Some(signatures) = colorless(task).ok().filter(has) else {
+                    return Ok("-".into());
+                };
+                let reduced = signatures
+                    .into_iter()
+                    .map(|all| part.into_iter().fold(all, Signature::without));
+                let samples: Vec<_> =
+                    task.samples.iter().map(|sample| sample.0).zip(reduced).collect();
+                steadied(&samples, |some| task.scored(some))
+            },
+        )?;
     }
     Ok(())
 }
