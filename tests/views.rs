@@ -119,10 +119,16 @@ fn a_reloaded_model_classifies_as_the_fresh_one_does() {
 }
 
 #[test]
-fn a_new_object_is_unknown() {
+fn a_new_object_is_unknown_until_it_is_learnt() {
     let (new, old): (Vec<_>, Vec<_>) = SHOTS.iter().cloned().partition(|shot| shot.object == "5");
-    let model = discover(&views(&old), &into(5)).unwrap().model;
+    let found = discover(&views(&old), &into(5)).unwrap();
+    let mut model = found.model;
     assert!(new.iter().all(|shot| model.classify(&shot.view).unwrap().class.is_none()));
+
+    let learnt = classes(&model.learn(&views(&new)).unwrap());
+    assert!(learnt.iter().all(|class| class.is_none_or(|class| class >= 5)));
+    assert!(learnt.iter().flatten().count() > new.len() * 3 / 4, "{learnt:?}");
+    assert_eq!(model.classify(&old[0].view).unwrap().class, found.objects[0].class);
 }
 
 #[test]
