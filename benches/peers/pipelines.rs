@@ -25,7 +25,10 @@ const PEER_RUNS: usize = 32;
 
 /// Runs the command as a user would, so its time includes writing the model and the report.
 fn discover(peers: &mut Peers) -> Result<Vec<Race>> {
-    let (program, out) = (build_command_line()?, Path::new(SCRATCH).join("discovered"));
+    let (program, out) = (
+        objdisc_benches::build_command_line(env!("CARGO_TARGET_TMPDIR"))?,
+        Path::new(SCRATCH).join("discovered"),
+    );
     let race = |(set, classes, up): (&str, usize, &str)| {
         let folder = data_dir().join("objects").join(set);
         let mut command = Command::new(&program);
@@ -55,18 +58,6 @@ fn discover(peers: &mut Peers) -> Result<Vec<Race>> {
         .into_iter()
         .map(race)
         .collect()
-}
-
-fn build_command_line() -> Result<PathBuf> {
-    let mut cargo = Command::new(env!("CARGO"));
-    if !cargo
-        .args(["build", "--quiet", "--release", "--package", "objdisc-cli"])
-        .status()?
-        .success()
-    {
-        return Err("cannot build the command line".into());
-    }
-    Ok(Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("release").join("objdisc"))
 }
 
 /// One column of a table, by the name of the file that each row is about.

@@ -5,11 +5,12 @@ pub mod found;
 mod labeled_scans;
 pub mod manifolds;
 pub mod table;
-
-pub use labeled_scans::{LabeledScans, TrueObject};
 pub mod views;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub use labeled_scans::{LabeledScans, TrueObject};
 
 /// The evaluation data: `$OBJDISC_DATA`, or else `../shared/data` beside the checkout.
 pub fn data_dir() -> PathBuf {
@@ -37,4 +38,13 @@ pub fn run_sections(sections: &[Section]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Builds the `objdisc` command and returns its path, given a bench's `CARGO_TARGET_TMPDIR`.
+pub fn build_command_line(scratch: &str) -> Result<PathBuf> {
+    let build = ["build", "--quiet", "--release", "--workspace", "--bin", "objdisc"];
+    if !Command::new(env!("CARGO")).args(build).status()?.success() {
+        return Err("cannot build the command line".into());
+    }
+    Ok(Path::new(scratch).with_file_name("release").join("objdisc"))
 }
