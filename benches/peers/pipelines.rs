@@ -1,7 +1,7 @@
 //! From files to classes, and from a whole scan to classified objects.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
