@@ -59,7 +59,8 @@ fn find_classes(subjects: &[Subject], params: &Params, progress: Progress) -> Re
     let topics = topics_of(&catalogue, params)?;
     report(progress, 0.9)?;
 
-    let model = Model { params: *params, words: Words::Learnt(describer), topics, catalogue };
+    let words = Words::Learnt(Box::new(describer));
+    let model = Model { params: *params, words, topics, catalogue };
     let verdicts = descriptions.into_par_iter().zip(classes).map(|(description, class)| {
         let confidence = model.catalogue.confidence(&description.descriptor, class)?;
         Ok(model.verdict(description, Some(class), confidence))

@@ -26,7 +26,7 @@ pub struct Model {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Words {
-    Learnt(Describer),
+    Learnt(Box<Describer>),
     Published(PublishedDescriber),
 }
 
