@@ -46,7 +46,11 @@ pub(super) struct Background {
 impl Background {
     pub fn find(points: &[Point], survey: &Survey, params: &SceneParams) -> Result<Self, Error> {
         let given = params.up.map(Axis::direction);
-        let mut found = Sheets::find(&survey.sample, params.seed)?;
+        let (found, dense) = rayon::join(
+            || Sheets::find(&survey.sample, params.seed),
+            || ground_sample(points, survey),
+        );
+        let mut found = found?;
         let plane = find_ground(&found, given, survey.usual_up())?;
         let level =
             plane.unwrap_or(Plane { normal: given.unwrap_or([0.0, 0.0, 1.0]), offset: 0.0 });
@@ -88,23 +92,15 @@ impl Background {
                 .iter()
                 .filter_map(|sheet| Wall::of(sheet, &room, tolerance_of(sheet)))
                 .collect();
-            background.follow_supports(points, &supports, SQUARE * gap);
+            background.follow_supports(dense, &supports, SQUARE * gap);
         }
         Ok(background)
     }
 
     /// The lowest support is the ground, and reaches everywhere. The others end where they are seen to.
-    fn follow_supports(&mut self, points: &[Point], supports: &[f32], square: f32) {
-        // Odd, so as not to fall in step with a lidar's rings. A camera's view is filled more evenly.
-        let wanted =
-            if self.sight.is_some_and(|sight| sight.is_camera()) { 16_000 } else { 40_000 };
-        let stride = (points.len() / wanted).min(19) | 1;
-        let sample: Vec<_> = points
-            .iter()
-            .step_by(stride)
-            .map(|&point| self.frame.apply(point))
-            .filter(Frame::reaches)
-            .collect();
+    fn follow_supports(&mut self, mut sample: Vec<Point>, supports: &[f32], square: f32) {
+        sample.iter_mut().for_each(|point| *point = self.frame.apply(*point));
+        sample.retain(Frame::reaches);
         let follow =
             |level: &f32, reach| Ground::follow(&sample, *level, square, self.tolerance, reach);
         self.ground = supports.first().map(|level| follow(level, u32::MAX));
@@ -145,6 +141,14 @@ impl Background {
         let height = quantile(sample.filter_map(|&point| self.height(point)), 0.5);
         (gap_for(height).min(self.widest_gap), Setting::of(self, height))
     }
+}
+
+/// Enough points to show the ground in each square. Fetching them waits on memory, so it is done
+/// while the planes are sought.
+fn ground_sample(points: &[Point], survey: &Survey) -> Vec<Point> {
+    // Odd, so as not to fall in step with a lidar's rings. A camera's view is filled more evenly.
+    let wanted = if survey.camera_axis.is_some() { 16_000 } else { 40_000 };
+    points.iter().step_by((points.len() / wanted).min(19) | 1).copied().collect()
 }
 
 /// The gap as far as it can be told before the ground is off. `sample` has the height for z.

@@ -25,7 +25,7 @@ impl<'a> Graph<'a> {
     /// Of points that are finite and distinct.
     pub fn new(points: &'a [Point]) -> Self {
         let tree = Tree::new(points);
-        let leaves = (0..tree.leaves.len()).into_par_iter().with_min_len(64);
+        let leaves = (0..tree.leaves.len()).into_par_iter().with_min_len(16);
         let found = leaves.map_init(
             Vec::new,
             |pending, leaf| dispatch!(Level::new(), simd => nearest(simd, &tree, leaf, pending)),

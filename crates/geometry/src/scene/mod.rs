@@ -116,6 +116,11 @@ impl AddAssign for Dropped {
 pub fn segment(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
     params.check()?;
     Error::check_count(cloud.points())?;
+    // Entering the pool once is much quicker than waking it for each of many short steps.
+    rayon::scope(|_| take_apart(cloud, params))
+}
+
+fn take_apart(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
     let Some(survey) = Survey::of(cloud) else { return Ok(without_extent(cloud, params)) };
     let background = Background::find(cloud.points(), &survey, params)?;
     let (foreground, mut dropped) = removal::remove(&background, cloud.points());

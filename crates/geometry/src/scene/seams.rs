@@ -1,6 +1,6 @@
 //! Cuts surfaces into convex parts, along the concave seams where one thing meets another.
 
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use super::objects::number_sets;
 use super::surface::Surface;
@@ -37,11 +37,12 @@ pub(super) fn convex_parts(
         .iter()
         .map(|pair| pair.map(|voxel| u64::from(facet_of[voxel as usize])))
         .filter(|[a, b]| a != b);
-    let mut pairs: Vec<_> = crossing.map(|[a, b]| a.min(b) << 32 | a.max(b)).collect();
-    pairs.sort_unstable();
+    let bits = usize::BITS - count.leading_zeros();
+    let mut pairs: Vec<_> = crossing.map(|[a, b]| a.min(b) << bits | a.max(b)).collect();
+    sort_by_bits(&mut pairs, 0..2 * bits);
     let borders = pairs.chunk_by(|a, b| a == b).filter_map(|run| {
-        let [a, b] = [run[0] >> 32, run[0] % (1 << 32)].map(|facet| facet as usize);
-        let vote = (CONVEX - sums[a].rise(&sums[b])?).clamp(VOTES[0], VOTES[1]);
+        let [a, b] = [run[0] >> bits, run[0] % (1 << bits)].map(|facet| facet as u32);
+        let vote = (CONVEX - sums[a as usize].rise(&sums[b as usize])?).clamp(VOTES[0], VOTES[1]);
         Some(([a, b], Border { votes: vote * run.len() as f32, length: run.len() as f32 }))
     });
     merge_convex(count, borders, |a, b| sets.join(sums[a].voxel, sums[b].voxel));
@@ -101,37 +102,76 @@ struct Border {
     length: f32,
 }
 
+impl Border {
+    /// The mean vote, shrunk for a short border. The bits of a positive float are in its order.
+    fn rank(self) -> i32 {
+        (self.votes / (self.length + 4.0)).to_bits() as i32
+    }
+}
+
+/// A part's borders, each with the part across it. There are few, so a list beats a map.
+type Borders = Vec<(u32, Border)>;
+
 /// Joins parts while some whole border is convex on balance, so that a leak in a seam is outvoted.
 fn merge_convex(
     facets: usize,
-    borders: impl Iterator<Item = ([usize; 2], Border)>,
+    borders: impl Iterator<Item = ([u32; 2], Border)>,
     mut join: impl FnMut(usize, usize),
 ) {
-    let mut beside = vec![BTreeMap::<usize, Border>::new(); facets];
-    // The mean vote, shrunk for a short border. The bits of a positive float are in its order.
-    let rank = |border: &Border| (border.votes / (border.length + 4.0)).to_bits() as i32;
-    let mut queue = BinaryHeap::new();
+    let mut beside: Vec<Borders> = (0..facets).map(|_| Vec::with_capacity(8)).collect();
+    let mut queue = Vec::new();
     for ([a, b], border) in borders {
-        beside[a].insert(b, border);
-        beside[b].insert(a, border);
-        queue.push((rank(&border), a, b));
+        beside[a as usize].push((b, border));
+        beside[b as usize].push((a, border));
+        queue.extend(Seam::convex(border, a, b));
     }
-    while let Some((queued @ 1.., a, b)) = queue.pop() {
-        if beside[a].get(&b).map(rank) != Some(queued) {
+    let mut queue = BinaryHeap::from(queue);
+    let place = |borders: &Borders, part: u32| borders.iter().position(|entry| entry.0 == part);
+    while let Some(seam) = queue.pop() {
+        let [a, b] = seam.parts();
+        let [of_a, of_b] = [a, b].map(|part| &beside[part as usize]);
+        let (kept, gone, fewer) =
+            if of_a.len() >= of_b.len() { (a, b, of_b) } else { (b, a, of_a) };
+        if place(fewer, kept).map(|at| fewer[at].1.rank()) != Some(seam.rank()) {
             continue;
         }
-        join(a, b);
-        let (kept, gone) = if beside[a].len() >= beside[b].len() { (a, b) } else { (b, a) };
-        for (other, border) in std::mem::take(&mut beside[gone]) {
-            beside[other].remove(&gone);
+        join(a as usize, b as usize);
+        for (other, border) in std::mem::take(&mut beside[gone as usize]) {
+            beside[other as usize].retain(|entry| entry.0 != gone);
             if other != kept {
-                let sum = beside[kept].entry(other).or_default();
-                *sum =
-                    Border { votes: sum.votes + border.votes, length: sum.length + border.length };
-                let sum = *sum;
-                beside[other].insert(kept, sum);
-                queue.push((rank(&sum), kept, other));
+                add(&mut beside[kept as usize], other, border);
+                let sum = add(&mut beside[other as usize], kept, border);
+                queue.extend(Seam::convex(sum, kept, other));
             }
         }
+    }
+}
+
+/// Lengthens the border with a part, and returns all of it.
+fn add(borders: &mut Borders, part: u32, more: Border) -> Border {
+    let Some((_, sum)) = borders.iter_mut().find(|entry| entry.0 == part) else {
+        borders.push((part, more));
+        return more;
+    };
+    *sum = Border { votes: sum.votes + more.votes, length: sum.length + more.length };
+    *sum
+}
+
+/// A border's rank and then its two parts, in one number so that a heap compares them at once.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Seam(u128);
+
+impl Seam {
+    fn convex(border: Border, a: u32, b: u32) -> Option<Self> {
+        let rank = border.rank();
+        (rank > 0).then(|| Self((rank as u128) << 64 | u128::from(a) << 32 | u128::from(b)))
+    }
+
+    fn rank(self) -> i32 {
+        (self.0 >> 64) as i32
+    }
+
+    fn parts(self) -> [u32; 2] {
+        [(self.0 >> 32) as u32, self.0 as u32]
     }
 }

@@ -33,7 +33,8 @@ pub(super) enum Words {
 impl Model {
     /// The objects in one cloud, which is segmented as the model's own were.
     pub fn classify(&self, cloud: &Cloud) -> Result<Vec<Object>, Error> {
-        self.classify_scans(&[Scan::new(cloud, &self.params)?], UNWATCHED)
+        // Entering the pool once is quicker than waking it for each step.
+        rayon::scope(|_| self.classify_scans(&[Scan::new(cloud, &self.params)?], UNWATCHED))
     }
 
     /// The objects in clouds that are already reduced. None affects the result for another.

@@ -107,19 +107,21 @@ impl Reduced {
         } else {
             (Describer::SAMPLE_POINTS, Describer::KEYS)
         };
-        let sample = if scrap { None } else { Sample::new(&points, kept) };
-        let centroid = cloud.to_world(centroid(points.iter().copied()).unwrap_or_default());
-        let axes = [Axis::X, Axis::Y, Axis::Z].map(Axis::direction);
-        let empty = OrientedBox { center: centroid, axes, size: [0.0; 3] };
-        Self {
-            bounds: OrientedBox::around(cloud, &indices, up).unwrap_or(empty),
-            centroid,
-            keys: sample.as_ref().map(|sample| sample.nearest(&points, keys)).unwrap_or_default(),
-            indices,
-            sample,
-            up,
-            clearance,
-        }
+        let sample = || {
+            let sample = if scrap { None } else { Sample::new(&points, kept) };
+            (
+                sample.as_ref().map(|sample| sample.nearest(&points, keys)).unwrap_or_default(),
+                sample,
+            )
+        };
+        let place = || {
+            let centroid = cloud.to_world(centroid(points.iter().copied()).unwrap_or_default());
+            let axes = [Axis::X, Axis::Y, Axis::Z].map(Axis::direction);
+            let empty = OrientedBox { center: centroid, axes, size: [0.0; 3] };
+            (OrientedBox::around(cloud, &indices, up).unwrap_or(empty), centroid)
+        };
+        let ((keys, sample), (bounds, centroid)) = rayon::join(sample, place);
+        Self { indices, bounds, centroid, keys, sample, up, clearance }
     }
 
     pub fn subject(&self) -> Option<Subject<'_>> {
