@@ -20,9 +20,6 @@ fn main() {
         group.bench_function(format!("assign/{items}"), |bench| {
             bench.iter(|| centers.assign(&values).unwrap())
         });
-        group.bench_function(format!("three nearest/{items}"), |bench| {
-            bench.iter(|| centers.nearest::<3>(&values).unwrap())
-        });
         group.bench_function(format!("fit/{items}"), |bench| {
             bench.iter(|| fit(&values, WIDTH, &params).unwrap())
         });

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::count_rows;
-use crate::nearest::{Neighbor, Search};
+use crate::nearest::Search;
 use crate::tile::{Lanes, TILE, middle, transpose};
 
 /// Items in one task of an assignment.
@@ -50,18 +50,8 @@ impl Centers {
     ///
     /// Rows are handled 32 at a time, so pass many in one call. A row's label does not depend on the others.
     pub fn assign(&self, items: &[f32]) -> Result<Vec<usize>, Error> {
-        Ok(self.nearest(items)?.into_iter().map(|[nearest]| nearest.center as usize).collect())
-    }
-
-    /// The `N` nearest centres of each row of `items`, nearest first, for soft assignment.
-    ///
-    /// `N` is meant to be small, and there must be that many centres.
-    pub fn nearest<const N: usize>(&self, items: &[f32]) -> Result<Vec<[Neighbor; N]>, Error> {
-        if N > self.clusters() {
-            return Err(Error::TooFewCenters { centers: self.clusters(), needed: N });
-        }
         let width = self.width;
-        let mut found = vec![[Neighbor::default(); N]; count_rows(items, width)?];
+        let mut found = vec![0; count_rows(items, width)?];
         let (search, origin) = self.search.get_or_init(|| {
             let origin = middle(&self.values, width);
             (Search::new(&self.values, &origin), origin)
@@ -71,8 +61,8 @@ impl Centers {
                 let mut tile = vec![Lanes::default(); width];
                 for (found, rows) in found.chunks_mut(TILE).zip(items.chunks(TILE * width)) {
                     transpose(rows, origin, &mut tile);
-                    found
-                        .copy_from_slice(&search.nearest(&self.values, &tile, rows)[..found.len()]);
+                    let nearest = search.nearest(&self.values, &tile, rows);
+                    found.iter_mut().zip(nearest).for_each(|(label, at)| *label = at as usize);
                 }
             },
         );
@@ -81,11 +71,7 @@ impl Centers {
 
     /// Checks what [`new`](Self::new) does. Call it on centres that were deserialised.
     pub fn validate(&self) -> Result<(), Error> {
-        if count_rows(&self.values, self.width)? == 0 {
-            Err(Error::TooFewCenters { centers: 0, needed: 1 })
-        } else {
-            Ok(())
-        }
+        if count_rows(&self.values, self.width)? == 0 { Err(Error::NoCenters) } else { Ok(()) }
     }
 }
 

@@ -35,14 +35,9 @@ pub enum Error {
     /// The number of restarts lies outside its range.
     #[error("restarts is {0}, but must be from 1 to {MAX_RESTARTS}")]
     Restarts(usize),
-    /// There are no centres, or fewer than the nearest ones asked for.
-    #[error("there are {centers} centres, but at least {needed} are needed")]
-    TooFewCenters {
-        /// The number of centres.
-        centers: usize,
-        /// The fewest that would do.
-        needed: usize,
-    },
+    /// An empty list of centres.
+    #[error("there must be at least one centre")]
+    NoCenters,
     /// The progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,

@@ -48,9 +48,9 @@ impl<'a> Items<'a> {
                     tile,
                     &self.values[first * width..][..labels.len() * width],
                 );
-                for ((item, label), [nearest]) in (first..).zip(labels).zip(&found) {
-                    if *label != nearest.center as usize {
-                        moves.push((item, std::mem::replace(label, nearest.center as usize)));
+                for ((item, label), nearest) in (first..).zip(labels).zip(found) {
+                    if *label != nearest as usize {
+                        moves.push((item, std::mem::replace(label, nearest as usize)));
                     }
                 }
             }

@@ -11,4 +11,3 @@ mod tile;
 pub use centers::Centers;
 pub use error::Error;
 pub use lloyd::{Fit, MAX_RESTARTS, Params, fit, fit_with_progress};
-pub use nearest::Neighbor;

@@ -1,4 +1,4 @@
-//! The nearest centres of each item in a tile.
+//! The nearest centre of each item in a tile.
 //!
 //! Centres are ranked by `|c|² / 2 - x·c`, one multiply-add a column. That form cancels badly, so an
 //! item whose best centres are within rounding of each other is settled by true distances in `f64`.
@@ -20,19 +20,11 @@ pub(crate) struct Search {
     half_norms: Vec<[f32; GROUP]>,
 }
 
-/// One of the centres nearest to an item.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Neighbor {
-    /// The centre's number.
-    pub center: u32,
-    /// Its squared distance from the item, to about a millionth of the item's from the middle of the centres.
-    pub squared_distance: f32,
-}
-
-/// The `N` best centres for each item of a tile, before doubtful ones are settled.
-struct Ranking<const N: usize> {
-    centers: [[u32; TILE]; N],
-    scores: [Lanes; N],
+/// The best centre for each item of a tile, before doubtful ones are settled.
+#[derive(Default)]
+struct Ranking {
+    centers: [u32; TILE],
+    scores: Lanes,
     /// The best score of any other centre.
     runner_up: Lanes,
 }
@@ -55,42 +47,33 @@ impl Search {
         Self { negated, half_norms }
     }
 
-    /// The `N` nearest centres of `rows`, which `tile` holds too. `centers` are those that the search was made from.
-    pub(crate) fn nearest<const N: usize>(
-        &self,
-        centers: &[f32],
-        tile: &[Lanes],
-        rows: &[f32],
-    ) -> [[Neighbor; N]; TILE] {
+    /// The nearest centre of each of `rows`, which `tile` holds too. `centers` are those that the
+    /// search was made from.
+    pub(crate) fn nearest(&self, centers: &[f32], tile: &[Lanes], rows: &[f32]) -> [u32; TILE] {
         dispatch!(Level::new(), simd => nearest(simd, self, centers, tile, rows))
     }
 }
 
 #[simd]
-fn nearest<S: Simd, const N: usize>(
+fn nearest<S: Simd>(
     simd: S,
     search: &Search,
     centers: &[f32],
     tile: &[Lanes],
     rows: &[f32],
-) -> [[Neighbor; N]; TILE] {
+) -> [u32; TILE] {
     let width = tile.len();
-    let ranking = rank::<S, N>(simd, search, tile);
+    let Ranking { centers: mut found, scores, runner_up } = rank(simd, search, tile);
     // Rounding errors add up as a random walk over the columns, and this leaves them a wide margin.
     let relative_error = f32::EPSILON / 4.0 * ((width as f32).sqrt() + 4.0);
-    let mut found = [[Neighbor::default(); N]; TILE];
-    let mut sure = [true; TILE];
     let norms = squared_norms(simd, tile);
-    for (place, (scores, centers)) in ranking.scores.iter().zip(&ranking.centers).enumerate() {
-        let next = ranking.scores.get(place + 1).unwrap_or(&ranking.runner_up);
-        for lane in 0..TILE {
-            let (score, norm) = (scores.0[lane], norms.0[lane]);
-            let squared_distance = (norm + 2.0 * score).abs();
-            // The factor 8 overflows before any score does, and the floor catches underflow.
-            let error = 8.0 * (norm + squared_distance) * relative_error + f32::MIN_POSITIVE;
-            sure[lane] &= next.0[lane] - score > error;
-            found[lane][place] = Neighbor { center: centers[lane], squared_distance };
-        }
+    let mut sure = [false; TILE];
+    for (lane, sure) in sure.iter_mut().enumerate() {
+        let (score, norm) = (scores.0[lane], norms.0[lane]);
+        let squared_distance = (norm + 2.0 * score).abs();
+        // The factor 8 overflows before any score does, and the floor catches underflow.
+        let error = 8.0 * (norm + squared_distance) * relative_error + f32::MIN_POSITIVE;
+        *sure = runner_up.0[lane] - score > error;
     }
     for lane in (0..rows.len() / width).filter(|&lane| !sure[lane]) {
         found[lane] = settle(simd, centers, &rows[lane * width..][..width]);
@@ -113,53 +96,32 @@ fn squared_norms<S: Simd>(simd: S, tile: &[Lanes]) -> Lanes {
 }
 
 #[inline(always)]
-fn rank<S: Simd, const N: usize>(simd: S, search: &Search, tile: &[Lanes]) -> Ranking<N> {
+fn rank<S: Simd>(simd: S, search: &Search, tile: &[Lanes]) -> Ranking {
     let lanes = S::f32s::LEN;
-    let mut ranking = Ranking {
-        centers: [[0; TILE]; N],
-        scores: [Lanes::default(); N],
-        runner_up: Lanes::default(),
-    };
+    let mut ranking = Ranking::default();
     for start in (0..TILE).step_by(2 * lanes) {
         let mut runner_up = [S::f32s::splat(simd, f32::INFINITY); 2];
-        let mut best = [[(runner_up[0], S::u32s::splat(simd, 0)); N]; 2];
+        let (mut best, mut centers) = (runner_up, [S::u32s::splat(simd, 0); 2]);
         let groups = search.negated.chunks_exact(tile.len()).zip(&search.half_norms);
         for (index, (group, half_norms)) in groups.enumerate() {
             let scores = score_group(simd, group, half_norms, tile, start);
             for (member, scores) in scores.iter().enumerate() {
                 let center = S::u32s::splat(simd, (index * GROUP + member) as u32);
-                for half in 0..2 {
-                    runner_up[half] =
-                        runner_up[half].min(insert::<S, N>(&mut best[half], scores[half], center));
+                for (half, &score) in scores.iter().enumerate() {
+                    centers[half] = score.simd_lt(best[half]).select(center, centers[half]);
+                    runner_up[half] = runner_up[half].min(score.max(best[half]));
+                    best[half] = score.min(best[half]);
                 }
             }
         }
         for half in 0..2 {
             let range = start + half * lanes..start + (half + 1) * lanes;
-            for (place, (scores, centers)) in best[half].iter().enumerate() {
-                scores.store_slice(&mut ranking.scores[place].0[range.clone()]);
-                centers.store_slice(&mut ranking.centers[place][range.clone()]);
-            }
+            best[half].store_slice(&mut ranking.scores.0[range.clone()]);
+            centers[half].store_slice(&mut ranking.centers[range.clone()]);
             runner_up[half].store_slice(&mut ranking.runner_up.0[range]);
         }
     }
     ranking
-}
-
-/// Inserts a centre into each lane's sorted list, and returns the score that drops off its end.
-#[inline(always)]
-fn insert<S: Simd, const N: usize>(
-    best: &mut [(S::f32s, S::u32s); N],
-    mut score: S::f32s,
-    mut center: S::u32s,
-) -> S::f32s {
-    for (held_score, held_center) in best {
-        let better = score.simd_lt(*held_score);
-        (*held_center, center) =
-            (better.select(center, *held_center), better.select(*held_center, center));
-        (*held_score, score) = (score.min(*held_score), score.max(*held_score));
-    }
-    score
 }
 
 /// The scores of a group's centres for the two vectors of items from lane `start` on.
@@ -186,17 +148,15 @@ fn score_group<S: Simd>(
     scores
 }
 
-/// The truly nearest centres; of two equally near, the first.
+/// The truly nearest centre; of two equally near, the first.
 #[simd]
-fn settle<S: Simd, const N: usize>(_: S, centers: &[f32], row: &[f32]) -> [Neighbor; N] {
-    let mut best = [(f64::INFINITY, 0); N];
+fn settle<S: Simd>(_: S, centers: &[f32], row: &[f32]) -> u32 {
+    let mut best = (f64::INFINITY, 0);
     for (index, center) in (0..).zip(centers.chunks_exact(row.len())) {
-        let mut candidate = (squared_distance(row, center), index);
-        for held in &mut best {
-            if candidate < *held {
-                std::mem::swap(held, &mut candidate);
-            }
+        let distance = squared_distance(row, center);
+        if distance < best.0 {
+            best = (distance, index);
         }
     }
-    best.map(|(distance, center)| Neighbor { center, squared_distance: distance as f32 })
+    best.1
 }

@@ -44,29 +44,8 @@ fn nearest_centers_are_those_of_brute_force() {
             (0..count * width).map(|place| shape(place / width, rng.random())).collect()
         };
         let (centers, items) = (Centers::new(rows(clusters), width).unwrap(), rows(items));
-        let (labels, nearest) =
-            (centers.assign(&items).unwrap(), centers.nearest::<3>(&items).unwrap());
-        assert_eq!((labels.len() * width, nearest.len() * width), (items.len(), items.len()));
-        for ((row, label), nearest) in items.chunks(width).zip(labels).zip(nearest) {
-            let expected = ranked(&centers, row);
-            assert_eq!(label, expected[0].0);
-            assert_eq!(
-                nearest.map(|near| near.center as usize),
-                [0, 1, 2].map(|place| expected[place].0)
-            );
-        }
-    }
-}
-
-#[test]
-fn nearest_centers_come_with_their_distances() {
-    let mut rng = ChaCha8Rng::seed_from_u64(2);
-    let (centers, items) =
-        (Centers::new(uniform(50 * 20, &mut rng), 20).unwrap(), uniform(100 * 20, &mut rng));
-    for (row, nearest) in items.chunks(20).zip(centers.nearest::<2>(&items).unwrap()) {
-        for (near, (_, distance)) in nearest.iter().zip(ranked(&centers, row)) {
-            assert_relative_eq!(f64::from(near.squared_distance), distance, max_relative = 1e-5);
-        }
+        let expected: Vec<_> = items.chunks(width).map(|row| ranked(&centers, row)[0].0).collect();
+        assert_eq!(centers.assign(&items), Ok(expected));
     }
 }
 
@@ -160,8 +139,7 @@ fn bad_input_is_refused() {
 
     let centers = Centers::new(vec![0.0, 1.0], 2).unwrap();
     assert_eq!(centers.assign(&[1.0]), Err(Error::Shape { values: 1, width: 2 }));
-    assert_eq!(centers.nearest::<2>(&[]), Err(Error::TooFewCenters { centers: 1, needed: 2 }));
-    assert_eq!(Centers::new(vec![], 2), Err(Error::TooFewCenters { centers: 0, needed: 1 }));
+    assert_eq!(Centers::new(vec![], 2), Err(Error::NoCenters));
 }
 
 #[test]
