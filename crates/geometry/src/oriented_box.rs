@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::extent::Extent;
 use crate::lanes::LANES;
-use crate::vector::{canonical, cross, dot, sub, unit};
+use crate::vector::{canonical, cross, dot, frame_around, sub, unit};
 use crate::{Cloud, Point, Principal, is_finite};
 
 /// A box around an object, in the caller's coordinates.
@@ -34,9 +34,7 @@ impl OrientedBox {
         let anchor = points.clone().next()?;
         let thinnest = || Some(Principal::of(points.clone())?.axes[2]);
         let up = up.and_then(unit).or_else(thinnest).unwrap_or([0.0, 0.0, 1.0]);
-        let other = if up[0].abs() < 0.7 { [1.0, 0.0, 0.0] } else { [0.0, 1.0, 0.0] };
-        let north = unit(cross(up, other))?;
-        let frame = [cross(north, up), north, up];
+        let frame = frame_around(up);
         let mut local = Vec::with_capacity(indices.len());
         local.extend(points.map(|point| frame.map(|axis| dot(axis, sub(point, anchor)))));
 

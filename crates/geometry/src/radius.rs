@@ -30,7 +30,7 @@ impl RadiusSearch {
         Ok(Self { keys: cells.keys(&sorted), cells, sorted, radius })
     }
 
-    /// The points no farther than the radius from `query`, in the sequence of [`order`](Self::order).
+    /// The points no farther than the radius from `query`, cell by cell.
     #[inline]
     pub fn within(&self, query: Point) -> impl Iterator<Item = Neighbor> + '_ {
         self.candidates(query).into_iter().flatten().filter_map(move |at| {
@@ -40,14 +40,8 @@ impl RadiusSearch {
         })
     }
 
-    /// The indices of the finite points, arranged so that near points lie in a few runs.
-    pub fn order(&self) -> &[u32] {
-        &self.cells.order
-    }
-
-    /// The runs of [`order`](Self::order) that hold every point within the radius of `query`, and
-    /// some beyond it. Lay your own data out in that order to loop over them with vector code.
-    pub fn candidates(&self, query: Point) -> [Range<usize>; 9] {
+    /// The runs of `sorted` that hold every point within the radius of `query`, and some beyond it.
+    fn candidates(&self, query: Point) -> [Range<usize>; 9] {
         if !is_finite(&query) {
             return Default::default();
         }

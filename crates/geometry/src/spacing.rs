@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use crate::extent::Extent;
 use crate::lanes::{Block, LANES, length_squared, offsets};
 use crate::vector::distance_squared;
-use crate::{Point, is_finite};
+use crate::{Point, is_finite, quantile};
 
 /// Points whose nearest neighbour is measured.
 const SAMPLES: usize = 256;
@@ -27,12 +27,11 @@ pub fn spacing(points: &[Point]) -> Option<f32> {
             dispatch!(Level::new(), simd => nearest_elsewhere(simd, points, &extents, indices));
         nearest.extend(found[..indices.len()].iter().filter(|distance| distance.is_finite()));
     }
-    nearest.sort_unstable_by(f32::total_cmp);
-    nearest.get(nearest.len() / 2).map(|distance| distance.sqrt())
+    quantile(nearest, 0.5).map(f32::sqrt)
 }
 
 /// The indices of up to `count` finite points, ascending and spread evenly through the cloud.
-pub(crate) fn spread_sample(points: &[Point], count: usize) -> Vec<u32> {
+pub fn spread_sample(points: &[Point], count: usize) -> Vec<u32> {
     let finite = |index: &u32| is_finite(&points[*index as usize]);
     let pick = |among: usize, count: usize| {
         // A fixed stride could fall in step with a sensor's rows; the golden ratio cannot.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::cells::CHUNK;
 use crate::extent::Extent;
 use crate::lanes::{Block, LANES};
+use crate::quantile::ordered;
 use crate::{Error, Point, is_finite};
 
 /// Up to this many points, comparing all pairs is faster than selecting the median.
@@ -105,13 +106,6 @@ fn arrange(entries: &mut [(Point, u32)]) {
         arrange(lower);
         arrange(upper);
     }
-}
-
-/// An integer that orders as the number does.
-#[inline(always)]
-fn ordered(value: f32) -> i32 {
-    let bits = value.to_bits() as i32;
-    bits ^ (bits >> 31 & i32::MAX)
 }
 
 /// Sorts a few entries along an axis with no branch, by counting those that come before each.

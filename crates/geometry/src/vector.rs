@@ -35,6 +35,14 @@ pub fn unit(vector: Point) -> Option<Point> {
     length.is_normal().then(|| wide.map(|value| (value / length) as f32))
 }
 
+/// Two level axes and then the unit vector `up`, which together form a right-handed frame.
+#[inline]
+pub fn frame_around(up: Point) -> [Point; 3] {
+    let other = if up[0].abs() < 0.7 { [1.0, 0.0, 0.0] } else { [0.0, 1.0, 0.0] };
+    let north = unit(cross(up, other)).unwrap_or(other);
+    [cross(north, up), north, up]
+}
+
 /// The mean of the finite points, or `None` if there are none.
 #[inline]
 pub fn centroid(points: impl IntoIterator<Item = Point>) -> Option<Point> {

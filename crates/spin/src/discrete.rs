@@ -67,7 +67,7 @@ impl DiscreteVocabulary {
     pub fn validate(&self) -> Result<(), Error> {
         check_levels(self.levels)?;
         self.raster.check()?;
-        if self.spellings.iter().any(|spelling| spelling.len() != self.kind.width(self.raster)) {
+        if self.spellings.iter().any(|spelling| spelling.len() != self.raster.nodes()) {
             return Err(Error::Damaged("a word does not fit the raster"));
         }
         if !self.spellings.is_sorted_by(|a, b| a < b) {
@@ -81,12 +81,9 @@ impl DiscreteVocabulary {
         if (images.kind(), images.raster()) != (self.kind, self.raster) {
             return Err(Error::OtherImages);
         }
-        let shares = if self.kind == Kind::Angular { 0 } else { self.raster.nodes() };
-        let range = |at: usize| if at < shares { 1.0 } else { FRAC_PI_2 };
-        let scales: Vec<_> = (0..images.width()).map(|at| self.levels as f32 / range(at)).collect();
-        let top = (self.levels - 1) as u8;
-        let values = images.values().iter().zip(scales.iter().cycle());
-        Ok(values.map(|(value, scale)| ((value * scale) as u8).min(top)).collect())
+        let range = if self.kind == Kind::Angular { FRAC_PI_2 } else { 1.0 };
+        let (scale, top) = (self.levels as f32 / range, (self.levels - 1) as u8);
+        Ok(images.values().iter().map(|value| ((value * scale) as u8).min(top)).collect())
     }
 }
 

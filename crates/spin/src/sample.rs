@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use objdisc_geometry::{Point, is_finite};
+use objdisc_geometry::{Point, quantile, spread_sample};
 
 /// The most points that a [`Sample`] may keep.
 pub const MAX_SAMPLE_POINTS: usize = 1024;
@@ -39,7 +39,8 @@ impl Sample {
     /// distinct points. The cost is `count` squared, however many points there are.
     pub fn new(points: &[Point], count: usize) -> Option<Self> {
         let count = count.min(MAX_SAMPLE_POINTS);
-        let candidates = candidates(points, count * CANDIDATES_EACH);
+        let candidates = spread_sample(points, count * CANDIDATES_EACH);
+        let candidates: Vec<_> = candidates.iter().map(|&index| points[index as usize]).collect();
         let (middle, reach) = bulk(&candidates)?;
         let candidates: Vec<Point> = (candidates.iter())
             .filter(|point| squared_distance(point, middle).sqrt() <= STRAY_DISTANCE * reach)
@@ -124,22 +125,6 @@ fn untag(tagged: u32) -> usize {
     (tagged & INDEX_MASK) as usize
 }
 
-/// One finite point from each of up to `count` equal runs of the input. The place within a run
-/// follows the golden ratio, so that it cannot fall in step with a sensor's rings or rows.
-fn candidates(points: &[Point], count: usize) -> Vec<Point> {
-    let spread = |points: &[Point]| -> Vec<Point> {
-        let run = (points.len() as f64 / count as f64).max(1.0);
-        let place = |index: f64| (index + (index * std::f64::consts::GOLDEN_RATIO).fract()) * run;
-        let places = (0..count.min(points.len())).map(|index| place(index as f64) as usize);
-        places.map(|place| points[place]).collect()
-    };
-    let chosen = spread(points);
-    if chosen.iter().all(is_finite) {
-        return chosen;
-    }
-    spread(&points.iter().copied().filter(is_finite).collect::<Vec<_>>())
-}
-
 /// The middle of the points and the distance from it within which nine in ten lie.
 fn bulk(points: &[Point]) -> Option<([f64; 3], f64)> {
     let quantile = |mut values: Vec<f64>, share: f64| {
@@ -188,8 +173,7 @@ fn farthest_first<S: Simd>(_: S, candidates: &Columns, count: usize) -> Vec<Poin
 fn without_loners(mut points: Vec<Point>) -> Vec<Point> {
     let columns = Columns::new(&points);
     let gaps = dispatch!(Level::new(), simd => second_gaps(simd, &columns, &points));
-    let mut sorted = gaps.clone();
-    let usual = *sorted.select_nth_unstable_by(gaps.len() / 2, f32::total_cmp).1;
+    let usual = quantile(gaps.iter().copied(), 0.5).unwrap_or_default();
     let mut gaps = gaps.into_iter();
     points.retain(|_| gaps.next().is_some_and(|gap| gap <= LONER_GAP * LONER_GAP * usual));
     points

@@ -53,8 +53,7 @@ fn oracle((points, normals): &Oriented, center: Center, params: &ImageParams) ->
     }
     let shares = nodes.iter().map(|node| node.0 / voters.max(1) as f32);
     let angles = nodes.iter().map(|node| if node.0 > 0.0 { node.1 / node.0 } else { 0.0 });
-    let shares = shares.filter(|_| params.kind != Kind::Angular);
-    (shares.chain(angles.filter(|_| params.kind != Kind::Standard)).collect(), voters)
+    (if params.kind == Kind::Standard { shares.collect() } else { angles.collect() }, voters)
 }
 
 fn images_of((points, normals): &Oriented, params: &ImageParams) -> Images {
@@ -66,7 +65,7 @@ fn images_of_any_raster_agree_with_the_oracle() {
     let odd = [Raster { rows: 2, columns: 2 }, Raster { rows: 7, columns: 4 }];
     let rasters = [Raster::THREE_BY_THREE, Raster::of_width(8), odd[0], odd[1]];
     let kinds =
-        [(Kind::Standard, 0.0), (Kind::Standard, 0.5), (Kind::Angular, 0.0), (Kind::Both, 0.3)];
+        [(Kind::Standard, 0.0), (Kind::Standard, 0.5), (Kind::Angular, 0.0), (Kind::Angular, 0.3)];
     for (count, support) in [(5, 3.0), (100, 0.9), (1500, 2.0), (5000, 0.3)] {
         let cloud = cloud(count, count as u64);
         for (raster, (kind, support_cosine)) in

@@ -8,11 +8,11 @@ use super::planes::{Sheet, Sheets, roughness};
 use super::removal::Foreground;
 use super::setting::Setting;
 use super::sight::Sight;
-use super::survey::{Survey, quantile};
+use super::survey::Survey;
 use super::up::find_ground;
 use super::walls::{Room, Wall};
 use crate::vector::dot;
-use crate::{Axis, Error, Plane, Point, spacing};
+use crate::{Axis, Error, Plane, Point, quantile, spacing};
 
 /// The gap as a share of the spread, unless the things in the scene are too low for that.
 const GAP: f32 = 0.04;

@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::survey::quantile;
-use crate::Point;
 use crate::lanes::{LANES, Lanes};
+use crate::{Point, quantile};
 
 /// The steepest that the ground is taken to leave its course where it is hidden.
 const SLOPE: f32 = 0.06;

@@ -1,9 +1,9 @@
 //! Which level planes are a table top, a lower floor or the ceiling, and not the top of a box.
 
 use super::planes::{PATCH, SLACK, Sheet, share_between};
-use super::survey::{median_distance, middle, quantile};
-use crate::Point;
+use super::survey::{median_distance, middle};
 use crate::vector::sub;
+use crate::{Point, quantile};
 
 /// The cosine of the angle within which a plane is level.
 pub(super) const LEVEL: f32 = 0.985;

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use super::frame::Frame;
-use super::survey::quantile;
 use crate::principal::Principal;
 use crate::spacing::spread_sample;
 use crate::vector::centroid;
-use crate::{Error, Plane, PlaneParams, Point, fit_plane, voxel_thin};
+use crate::{Error, Plane, PlaneParams, Point, fit_plane, quantile, voxel_thin};
 
 /// The edge of a patch. Thinning to patches makes a count stand for an area, whatever the range.
 pub(super) const PATCH: f32 = 0.08;

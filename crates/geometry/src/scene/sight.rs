@@ -1,9 +1,9 @@
 //! What the sensor's position tells. Everything works without it, as files often give a false one.
 
 use super::frame::Frame;
-use super::survey::{Survey, quantile};
-use crate::Point;
+use super::survey::Survey;
 use crate::vector::{distance_squared, sub};
+use crate::{Point, quantile};
 
 /// A sensor lower than this over the ground is only the origin of a map.
 const LEAST_HEIGHT: f32 = 0.04;

@@ -3,7 +3,7 @@
 use super::frame::Frame;
 use crate::spacing::spread_sample;
 use crate::vector::{centroid, distance_squared, dot, sub, unit};
-use crate::{Cloud, Grid, Point};
+use crate::{Cloud, Grid, Point, quantile};
 
 /// Points from which the scale, the planes and the way up are read.
 const SAMPLE: usize = 4096;
@@ -92,13 +92,6 @@ impl Survey {
     pub fn relative(&self, length: f32) -> f32 {
         (length / self.spread).clamp(1e-6, 1e6)
     }
-}
-
-/// The value that `share` of the values lie below, or `None` if there are none.
-pub(super) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values: Vec<_> = values.into_iter().collect();
-    let rank = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
-    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
 }
 
 fn camera_axis(sample: &[Point], sensor: Point) -> Option<Point> {

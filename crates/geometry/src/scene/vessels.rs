@@ -9,10 +9,9 @@ use nalgebra::{Matrix3, Vector3};
 
 use super::graph::Graph;
 use super::objects::Member;
-use super::survey::quantile;
-use crate::Point;
 use crate::sets::DisjointSets;
 use crate::vector::{centroid, sub};
+use crate::{Point, quantile};
 
 /// The fewest voxels in half a rim.
 const LEAST_RIM: usize = 8;

@@ -5,10 +5,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::planes::{PATCH, Sheet};
-use super::survey::quantile;
 use crate::lanes::{Lanes, dots};
 use crate::vector::{cross, dot, unit};
-use crate::{Plane, Point};
+use crate::{Plane, Point, quantile};
 
 /// The sine of the most that a wall leans from the ground's normal.
 const LEAN: f32 = 0.2;

@@ -6,5 +6,6 @@ mod connected;
 mod degenerate;
 mod normals;
 mod plane;
+mod sampling;
 mod search;
 mod thin;

@@ -5,7 +5,7 @@ mod patch;
 mod size;
 mod vocabulary;
 
-use objdisc_geometry::Point;
+use objdisc_geometry::{Point, quantile};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -104,8 +104,7 @@ impl Frame {
 /// The median diameter of at least one segment.
 pub(crate) fn median_diameter(subjects: &[Subject]) -> Result<f32, Error> {
     Error::check(!subjects.is_empty(), "the number of segments", 0.0, "at least 1")?;
-    let mut diameters: Vec<_> = subjects.iter().map(|subject| subject.sample.diameter()).collect();
-    Ok(*diameters.select_nth_unstable_by(subjects.len() / 2, f32::total_cmp).1)
+    Ok(quantile(subjects.iter().map(|subject| subject.sample.diameter()), 0.5).unwrap_or_default())
 }
 
 pub(crate) fn check_lengths(scale: f32, support: f32) -> Result<(), Error> {

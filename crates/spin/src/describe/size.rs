@@ -2,7 +2,7 @@
 //!
 //! Lengths enter as logarithms, so that a distance counts ratios.
 
-use objdisc_geometry::vector::{cross, dot, unit};
+use objdisc_geometry::vector::{dot, frame_around};
 use objdisc_geometry::{Point, Principal};
 
 use super::{Frame, Part, Subject, heights};
@@ -50,9 +50,7 @@ pub(super) fn features(subject: &Subject, frame: &Frame) -> [f32; WIDTH] {
 
 /// At each level, the greater and lesser horizontal deviation of the points near it.
 fn sections(points: &[Point], heights: &[f32], up: Point) -> [[f32; 2]; LEVELS] {
-    let other = if up[0].abs() < 0.7 { [1.0, 0.0, 0.0] } else { [0.0, 1.0, 0.0] };
-    let north = unit(cross(up, other)).unwrap_or(other);
-    let east = cross(north, up);
+    let [east, north, _] = frame_around(up);
     let mut moments = [[0.0; 6]; LEVELS];
     for (&point, height) in points.iter().zip(heights) {
         let (x, y) = (dot(point, east), dot(point, north));

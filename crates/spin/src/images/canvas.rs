@@ -37,7 +37,7 @@ impl Canvas {
             (_, true) => Tally::FineByNormals(Box::new(FineTally::new(raster))),
         };
         let (frontier, totals) = (Frontier::default(), Totals::new(raster));
-        Self { kind, width: kind.width(raster), frontier, tally, totals }
+        Self { kind, width: raster.nodes(), frontier, tally, totals }
     }
 
     /// Fills in the image and the number of voters of each centre that has any.

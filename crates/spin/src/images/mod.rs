@@ -56,7 +56,7 @@ impl Images {
     /// The number of values in an image.
     #[inline]
     pub fn width(&self) -> usize {
-        self.kind.width(self.raster)
+        self.raster.nodes()
     }
 
     /// All the images, one after another. A centre with no image has zeros.
@@ -108,7 +108,7 @@ pub fn spin_images_at(
     params: &ImageParams,
 ) -> Result<Images, Error> {
     params.validate()?;
-    let width = params.kind.width(params.raster);
+    let width = params.raster.nodes();
     let total = width.saturating_mul(centers.len());
     Error::check(
         total <= MAX_IMAGE_VALUES,

@@ -44,15 +44,6 @@ pub enum Kind {
     Standard,
     /// The mean angle between the axis and its voters' normals, from 0 to π/2; 0 if it has none.
     Angular,
-    /// The standard image followed by the angular one, from one pass.
-    Both,
-}
-
-impl Kind {
-    /// The number of values in an image.
-    pub(crate) fn width(self, raster: Raster) -> usize {
-        raster.nodes() * if self == Self::Both { 2 } else { 1 }
-    }
 }
 
 /// How spin images are made. The default is the paper's, for furniture measured in metres.

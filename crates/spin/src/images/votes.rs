@@ -46,19 +46,14 @@ impl Totals {
 
     #[inline(always)]
     pub fn write<S: Simd>(&self, simd: S, kind: Kind, voters: u32, image: &mut [f32]) {
-        let (shares, means) = image.split_at_mut(match kind {
-            Kind::Standard => image.len(),
-            Kind::Angular => 0,
-            Kind::Both => image.len() / 2,
-        });
-        let (weights, angles) = (&self.weights[..], &self.angles[..]);
         let per_voter = (voters as f32).recip();
-        for (block, shares) in shares.chunks_mut(LANES).enumerate() {
-            store(load(simd, weights, block * LANES) * per_voter, shares);
-        }
-        for (block, means) in means.chunks_mut(LANES).enumerate() {
-            let weight = load(simd, weights, block * LANES).max(f32::MIN_POSITIVE);
-            store(load(simd, angles, block * LANES) / weight, means);
+        for (start, nodes) in (0..).step_by(LANES).zip(image.chunks_mut(LANES)) {
+            let weight = load(simd, &self.weights, start);
+            let values = match kind {
+                Kind::Standard => weight * per_voter,
+                Kind::Angular => load(simd, &self.angles, start) / weight.max(f32::MIN_POSITIVE),
+            };
+            store(values, nodes);
         }
     }
 }
