@@ -48,3 +48,9 @@ pub fn accuracies(runs: &[Agreement]) -> impl Iterator<Item = f64> {
 pub fn nmis(runs: &[Agreement]) -> impl Iterator<Item = f64> {
     runs.iter().map(|run| run.nmi)
 }
+
+pub fn joined(mut set: LabeledScans, more: LabeledScans) -> LabeledScans {
+    set.clouds.extend(more.clouds);
+    set.truth.extend(more.truth);
+    set
+}

@@ -1,5 +1,6 @@
 //! What a model makes of objects that it was not trained on.
 
+use objdisc::eval::Confusion;
 use objdisc::scans::{Model, Object, Params, Scan, discover};
 use objdisc::{ClassId, UNWATCHED};
 use objdisc_benches::LabeledScans;
@@ -26,6 +27,36 @@ pub fn novelty() -> Result<()> {
             }
         }
         row(name, columns.map(mean_cell));
+    }
+    Ok(())
+}
+
+/// How often the nearest class of a held-out object is right, by the confidence given to it.
+pub fn confidence() -> Result<()> {
+    const BANDS: [f32; 5] = [0.0, 0.5, 0.7, 0.9, 0.99];
+    header(&["Set", "Under 0.5", "From 0.5", "From 0.7", "From 0.9", "From 0.99"]);
+    for (name, set) in OBJECT_SETS.into_iter().zip(object_sets()?) {
+        let mut bands = [const { Vec::new() }; BANDS.len()];
+        for seed in SEEDS {
+            let [train, test] = set.deal(seed);
+            let model = discover(&train.clouds, &train.params(seed))?.model;
+            let (mut labels, mut found) = (Vec::new(), Vec::new());
+            for (object, truth) in classify(&model, &test)?.iter().zip(&test.truth) {
+                labels.push(&truth[0].label);
+                found.push(model.catalogue().recognize(&object.descriptor)?);
+            }
+            let nearest: Vec<_> = found.iter().map(|each| Some(each.nearest.0)).collect();
+            let confusion = Confusion::new(&labels, &nearest)?;
+            for (label, each) in labels.iter().zip(found) {
+                let column =
+                    confusion.matching()[confusion.labels().partition_point(|l| l < label)];
+                let right = column.is_some_and(|at| confusion.clusters()[at] == each.nearest.0);
+                bands[BANDS.partition_point(|&least| least <= each.confidence) - 1].push(right);
+            }
+        }
+        let cell =
+            |band: Vec<bool>| format!("{:.2} of {}", share(band.iter().copied()), band.len());
+        row(name, bands.map(cell));
     }
     Ok(())
 }
