@@ -64,7 +64,8 @@ fn each_fault_has_its_own_message() {
         (Vec::new(), "cut short"),
         (whole[..20].to_vec(), "cut short"),
         (whole[..whole.len() - 1].to_vec(), "cut short"),
-        (changed(8), "version 3, newer"),
+        (sealed(&changed(8), &whole[HEADER..]), "version 3, newer"),
+        (changed(8), "damaged"),
         (changed(12), "damaged"),
         (changed(18), "damaged"),
         (changed(500), "damaged"),
@@ -75,6 +76,21 @@ fn each_fault_has_its_own_message() {
         let message = scans::Model::load(&path).unwrap_err().to_string();
         assert!(message.contains("office.objdisc") && message.contains(cause), "{message}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_through_a_link_changes_the_model_behind_it_and_keeps_it_private() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let [real, link] = ["real", "link"].map(|name| folder.path().join(name));
+    fs::write(&real, "earlier").unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
+    symlink(&real, &link).unwrap();
+    let model = scans::Model::load(fixture("scans/model.objdisc")).unwrap();
+    model.save(&link).unwrap();
+    assert!(link.is_symlink() && scans::Model::load(&real).unwrap() == model);
+    assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 /// A file whose header vouches for `body`, so that damage reaches the decoder and the model.

@@ -38,14 +38,6 @@ pub enum Error {
         /// The number of objects.
         objects: usize,
     },
-    /// A prior of the topic model that the sampler cannot work with.
-    #[error("{name} is {value}, but must be from 1e-6 to 1e6")]
-    Prior {
-        /// Which prior.
-        name: &'static str,
-        /// What was given.
-        value: f32,
-    },
     /// A table of word shares that would exhaust memory.
     #[error("{objects} objects by {words} words are too many shares to hold: the limit is 2^28")]
     TooManyShares {

@@ -29,10 +29,8 @@ pub struct TopicParams {
 
 impl TopicParams {
     /// Checks the priors, so that a long job can fail before it starts.
-    pub fn check(&self) -> Result<(), Error> {
-        let priors = [("alpha", self.alpha), ("beta", self.beta)];
-        let refused = priors.into_iter().find(|(_, value)| !(1e-6..=1e6).contains(value));
-        refused.map_or(Ok(()), |(name, value)| Err(Error::Prior { name, value }))
+    pub fn validate(&self) -> Result<(), Error> {
+        Ok(self.sampler().validate()?)
     }
 
     fn sampler(&self) -> Params {

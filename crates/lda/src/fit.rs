@@ -11,7 +11,7 @@ use crate::schedule::Schedule;
 use crate::{Classes, Corpus, Error, Model, Params, TracePoint};
 
 /// Where a chain that is left to converge is stopped if it has not.
-const MOST_SWEEPS: usize = 2_000;
+const SWEEPS_TO_SETTLE: usize = 2_000;
 
 /// What the sampler made of one document.
 #[derive(Clone, Debug, PartialEq)]
@@ -110,7 +110,7 @@ impl Run<'_> {
 fn run<'a>(mut chain: Chain<'a>, likelihood: &Likelihood, meter: &Meter) -> Result<Run<'a>, Error> {
     let fixed = chain.problem.params.sweeps;
     let most =
-        if chain.problem.corpus.occurrences() == 0 { 0 } else { fixed.unwrap_or(MOST_SWEEPS) };
+        if chain.problem.corpus.occurrences() == 0 { 0 } else { fixed.unwrap_or(SWEEPS_TO_SETTLE) };
     let mut trace = vec![TracePoint { sweeps: 0, log_likelihood: likelihood.of(&chain) }];
     for sweeps in 1..=most {
         meter.count_sweep()?;

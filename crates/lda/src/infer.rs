@@ -9,7 +9,7 @@ use fearless_simd_macros::simd;
 use crate::Model;
 use crate::table::WIDE;
 
-const MOST_ITERATIONS: usize = 200;
+const MAX_ITERATIONS: usize = 200;
 
 /// The mixture has settled once an iteration moves no topic's share by more than this.
 const SETTLED: f32 = 1e-4;
@@ -92,7 +92,7 @@ fn settle<S: Simd>(simd: S, known: &Known, topics: usize, alpha: f32) -> Vec<f32
     let total = known.counts.as_flattened().iter().sum::<f32>() + topics as f32 * alpha;
     let mut mixture = vec![1.0 / topics as f32; topics];
     let mut support = vec![zero; topics];
-    for _ in 0..MOST_ITERATIONS {
+    for _ in 0..MAX_ITERATIONS {
         support.fill(zero);
         for (counts, phi) in known.counts.iter().zip(known.phi.chunks_exact(topics)) {
             let mut probabilities = zero;

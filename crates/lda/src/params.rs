@@ -44,12 +44,17 @@ impl Default for Params {
 }
 
 impl Params {
-    pub(crate) fn check(&self, vocabulary: usize, documents: usize) -> Result<(), Error> {
+    /// Checks every value. A fit does so too; call this to fail before a corpus is made.
+    pub fn validate(&self) -> Result<(), Error> {
         check_count("topics", self.topics, 1..=MAX_TOPICS)?;
         check_range("alpha", self.alpha, PRIORS)?;
         check_range("beta", self.beta, PRIORS)?;
         check_count("sweeps", self.sweeps.unwrap_or(0), 0..=MAX_SWEEPS)?;
-        check_count("chains", self.chains, 1..=MAX_CHAINS)?;
+        check_count("chains", self.chains, 1..=MAX_CHAINS)
+    }
+
+    pub(crate) fn check(&self, vocabulary: usize, documents: usize) -> Result<(), Error> {
+        self.validate()?;
         check_cells(vocabulary, documents, self.topics)
     }
 }

@@ -1,7 +1,7 @@
 //! The model file: a header of magic word, version, pipeline, length and checksum, then bincode.
 
 use std::fmt;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
@@ -103,20 +103,22 @@ impl Header {
         if bytes.iter().zip(MAGIC).any(|(found, magic)| found != magic) {
             return Err(ModelFault::NotAModel);
         }
-        let &[_, _, version, pipeline, body_bytes, body_checksum, _] = bytes.as_chunks().0 else {
+        let &[_, _, version, pipeline, body_bytes, body_checksum, checksum] = bytes.as_chunks().0
+        else {
             return Err(ModelFault::CutShort(bytes.len()));
         };
         let [version, pipeline, body_bytes, body_checksum] =
             [version, pipeline, body_bytes, body_checksum].map(u32::from_le_bytes);
-        if version > VERSION {
-            return Err(ModelFault::Newer(version));
-        }
-        let pipeline = if pipeline == 1 { Pipeline::Scans } else { Pipeline::Views };
-        let header = Self { pipeline, body_bytes, body_checksum };
-        if header.to_bytes() != bytes {
+        if crc32fast::hash(&bytes[..Self::BYTES - 4]) != u32::from_le_bytes(checksum) {
             return Err(damaged("its header does not match its checksum"));
         }
-        Ok(header)
+        let pipeline = match (version, pipeline) {
+            (VERSION, 1) => Pipeline::Scans,
+            (VERSION, 2) => Pipeline::Views,
+            _ if version > VERSION => return Err(ModelFault::Newer(version)),
+            _ => return Err(damaged("its header names no known version and pipeline")),
+        };
+        Ok(Self { pipeline, body_bytes, body_checksum })
     }
 }
 
@@ -133,8 +135,16 @@ pub(crate) fn save(path: &Path, pipeline: Pipeline, model: &impl Serialize) -> R
         }
         let body_checksum = crc32fast::hash(&body);
         let header = Header { pipeline, body_bytes: body.len() as u32, body_checksum };
-        let whole = |file: &mut File| file.write_all(&header.to_bytes()).and(file.write_all(&body));
-        AtomicFile::new(path, AllowOverwrite).write(whole).map_err(io::Error::from)
+        let whole = |file: &mut File| {
+            if let Ok(earlier) = fs::metadata(path) {
+                // Some file systems, such as FAT, have no permissions to keep.
+                let _ = file.set_permissions(earlier.permissions());
+            }
+            file.write_all(&header.to_bytes()).and(file.write_all(&body))
+        };
+        // A link such as `current.objdisc` stays one, and the model behind it changes.
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        AtomicFile::new(target, AllowOverwrite).write(whole).map_err(io::Error::from)
     };
     write().map_err(ModelFault::Io).map_err(in_file(path))
 }

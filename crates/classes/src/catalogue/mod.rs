@@ -118,6 +118,7 @@ impl Catalogue {
     pub fn validate(&self) -> Result<(), Error> {
         let sound = (1..=MAX_CLASSES).contains(&self.classes.len())
             && self.limits.known >= 0.0
+            && self.limits.typical >= 0.0
             && self.classes.iter().all(|class| class.spread > 0.0);
         if !sound {
             return Err(Error::InconsistentCatalogue);

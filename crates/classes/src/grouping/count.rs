@@ -14,7 +14,7 @@ use super::spectrum::Spectrum;
 use crate::Error;
 
 /// The most classes that are weighed.
-const MOST_CANDIDATES: usize = 40;
+const MAX_CANDIDATES: usize = 40;
 
 /// The fewest objects that a class has on average.
 const LEAST_MEAN_SIZE: usize = 2;
@@ -38,7 +38,7 @@ pub(super) fn choose(
     distances: &DMatrix<f32>,
     seed: u64,
 ) -> Result<(usize, Vec<Candidate>), Error> {
-    let most = MOST_CANDIDATES.min(distances.nrows() / LEAST_MEAN_SIZE);
+    let most = MAX_CANDIDATES.min(distances.nrows() / LEAST_MEAN_SIZE);
     if most < 2 {
         return Ok((1, vec![Candidate { classes: 1, score: 0.0 }]));
     }

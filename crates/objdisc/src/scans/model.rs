@@ -142,6 +142,7 @@ impl Model {
         self.topics.validate().map_err(objdisc_classes::Error::from)?;
         self.catalogue.validate()?;
         let agree = self.topics.topics() <= self.catalogue.classes()
+            && (self.params.paper || self.catalogue.width() == Describer::WIDTH)
             && self.params.paper == matches!(self.words, Words::Published(_));
         Ok(agree.then_some(()).ok_or(objdisc_classes::Error::InconsistentCatalogue)?)
     }

@@ -46,7 +46,7 @@ impl Params {
     /// Checks every value. The pipeline does so too; call this to fail before any cloud is read.
     pub fn validate(&self) -> Result<(), Error> {
         self.grouping().check(MAX_GROUPS)?;
-        self.topics(1, 1).check()?;
+        self.topics(1, 1).validate()?;
         if self.paper && self.classes.is_none() {
             return Err(Error::Published("needs the number of classes"));
         }
