@@ -118,6 +118,7 @@ pub(crate) fn cluster_items(
             1.0,
         )?
     } else if let Some((rows, Distance::L2)) = items.rows
+        && kinds.is_none()
         && rows.width <= POINT_WIDTH
         && let Some(joining) = points::join(rows, params, stage)?
     {

@@ -14,7 +14,8 @@ const REACH_NEIGHBORS: usize = 5;
 /// Items sorted into clusters.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clustering {
-    /// The cluster of each item, numbered from 0.
+    /// The cluster of each item, numbered from 0, commonest first. The published method numbers
+    /// them as it starts them.
     pub labels: Vec<usize>,
     /// The number of clusters.
     pub clusters: usize,
@@ -53,17 +54,19 @@ impl Clustering {
         let Joining { fragments, links, candidates } = joining;
         let tree = Some(Dendrogram::from_links(links.len() + 1, links)?);
         let uncut = Self { labels: Vec::new(), clusters, fragments, tree, candidates, recall };
-        Ok(Self { labels: renumbered(&uncut.cut(clusters)?), ..uncut })
+        Ok(Self { labels: uncut.cut(clusters)?, ..uncut })
     }
 
     /// The clustering of the items, given that of the distinct rows and the row of each item.
     pub(crate) fn expanded(self, row_of: &[u32]) -> Self {
         let expand = |of_row: &[usize]| row_of.iter().map(|&row| of_row[row as usize]).collect();
-        Self { labels: expand(&self.labels), fragments: expand(&self.fragments), ..self }
+        let all = Self { fragments: expand(&self.fragments), ..self };
+        // Repeats can change which cluster is the commonest.
+        Self { labels: all.cut(all.clusters).unwrap_or_else(|_| expand(&all.labels)), ..all }
     }
 
     /// The label of each item when the tree is cut into another number of clusters: fewer to go from instances to
-    /// categories, more to see parts.
+    /// categories, more to see parts. At `self.clusters` it gives `self.labels`.
     ///
     /// # Errors
     /// There is no tree, or `clusters` is 0 or more than the tree has fragments.
@@ -72,10 +75,8 @@ impl Clustering {
         let refused = || Error::Parameter { name: "clusters", value: clusters as f64, accepted };
         let of_fragment =
             self.tree.as_ref().and_then(|tree| tree.cut(clusters).ok()).ok_or_else(refused)?;
-        self.fragments
-            .iter()
-            .map(|&fragment| of_fragment.get(fragment).copied().ok_or_else(refused))
-            .collect()
+        let label = |&fragment: &usize| of_fragment.get(fragment).copied().ok_or_else(refused);
+        Ok(renumbered(&self.fragments.iter().map(label).collect::<Result<Vec<_>, _>>()?))
     }
 
     /// The cluster of a new item, or `None` if it belongs to none.

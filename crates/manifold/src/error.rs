@@ -45,7 +45,7 @@ pub enum Error {
         value: f32,
     },
     /// More clusters were asked for than there are different items.
-    #[error("{clusters} clusters were asked for, but only {distinct} items differ from each other")]
+    #[error("{clusters} clusters were asked for, but the number of different items is {distinct}")]
     TooFewItems {
         /// The number asked for.
         clusters: usize,

@@ -41,6 +41,17 @@ fn repeats_and_constant_columns_change_nothing() {
 }
 
 #[test]
+fn the_tree_gives_the_labels_back_even_if_repeats_make_a_small_cluster_the_commonest() {
+    let scene = rings().with(100, 0.02, ring(0.0, 0.0, 0.2));
+    for (repeats, label) in [(0, 2), (9, 0)] {
+        let values = [scene.values(), &scene.values()[1200..].repeat(repeats)].concat();
+        let found = cluster(&values, 2, &with(3)).unwrap();
+        assert_eq!(found.cut(3).unwrap(), found.labels);
+        assert_eq!(found.labels[600], label);
+    }
+}
+
+#[test]
 fn a_line_and_a_perfect_plane_are_one_cluster() {
     let line: Vec<f32> =
         (0..2000).flat_map(|at| [1.0, 2.0, 3.0].map(|step| step * at as f32)).collect();
