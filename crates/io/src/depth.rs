@@ -1,13 +1,13 @@
 //! A 16-bit depth image as an organised cloud.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use objdisc_geometry::{Depth, Intrinsics, View};
 
 use crate::error::{Fault, quote, refuse};
 use crate::picture::Picture;
 use crate::source::{Source, parse_file};
-use crate::{CloudFile, ReadOptions};
+use crate::{CloudFile, Error, ReadOptions};
 
 /// What turns a depth image into points. Nothing is assumed, and no range is cut off.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,17 +20,14 @@ pub struct DepthCamera {
     pub color: Option<PathBuf>,
 }
 
-pub(crate) fn read(source: Source, options: &ReadOptions) -> Result<CloudFile, Fault> {
+pub(crate) fn read(source: Source, path: &Path, options: &ReadOptions) -> Result<CloudFile, Fault> {
     let picture = Picture::read(source)?;
     let grid = picture.grid();
     let scale = options.camera.as_ref().map_or(1.0, |camera| camera.units_per_metre);
     objdisc_geometry::Error::check_positive("the depth scale", scale)?;
     let metres = picture.into_metres(scale)?;
     let Some(DepthCamera { intrinsics, color, .. }) = &options.camera else {
-        refuse!(
-            "a depth image needs the camera's intrinsics (fx, fy, cx, cy) and its depth scale \
-             (units per metre)"
-        );
+        return Err(Fault::Elsewhere(Error::NoCamera { path: path.to_owned() }));
     };
     if let Some(name) = options.keep.first() {
         refuse!("a depth image has no field {} to keep", quote(name));

@@ -25,6 +25,12 @@ pub enum Error {
         /// What is wrong, and what would be accepted.
         problem: String,
     },
+    /// A depth image was read without [`ReadOptions::camera`](crate::ReadOptions::camera).
+    #[error("{}: a depth image needs the camera's intrinsics and its depth scale", path.display())]
+    NoCamera {
+        /// The image.
+        path: PathBuf,
+    },
     /// A [`PointCloud2`](crate::PointCloud2) contradicts itself.
     #[error("PointCloud2: {0}")]
     Buffer(String),
@@ -59,7 +65,7 @@ impl fmt::Display for Place {
 pub(crate) enum Fault {
     Io(io::Error),
     Invalid(Option<Place>, String),
-    /// An error in another file that was needed.
+    /// An error that names its file already, which may be another that was needed.
     Elsewhere(Error),
 }
 

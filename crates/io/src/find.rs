@@ -41,17 +41,27 @@ pub fn find_clouds_with(
 /// Lists the views among `inputs`, as [`find_clouds`] lists clouds.
 ///
 /// Every PNG and JPEG file is a view, readable or not, except the depth and mask images that
-/// [`read_view`](crate::read_view) takes in with another.
+/// [`read_view`](crate::read_view) takes in with another. In a folder that has other images, those of
+/// 16-bit grey are depth images too, and are passed over.
 pub fn find_views(inputs: &[PathBuf], skip: Option<&Path>) -> Result<Vec<PathBuf>, Error> {
     let is_image = |path: &PathBuf| matches!(extension(path).as_str(), "png" | "jpg" | "jpeg");
-    let mut views = find(inputs, skip, |files| files.into_iter().filter(is_image).collect())?;
+    let is_bare_depth = |path: &PathBuf| {
+        !view::is_depth_crop(path) && picture::is_depth(&start_of(path)).unwrap_or(false)
+    };
+    let mut views = find(inputs, skip, |files| {
+        let images =
+            files.into_par_iter().filter(|path| is_image(path) && !view::is_companion(path));
+        let (depths, photos): (Vec<_>, Vec<_>) = images.partition(is_bare_depth);
+        if photos.is_empty() { depths } else { photos }
+    })?;
+    // A pattern such as `*.png` names companions too.
     views.retain(|path| !view::is_companion(path));
     Ok(views)
 }
 
 fn is_cloud(path: &Path, depth_images: bool) -> bool {
     match Format::of_name(path) {
-        Some(Format::Depth) => depth_images && picture::may_be_depth(&start_of(path)),
+        Some(Format::Depth) => depth_images && picture::is_depth(&start_of(path)).unwrap_or(true),
         Some(Format::Text) if matches!(extension(path).as_str(), "txt" | "csv" | "tsv" | "asc") => {
             Format::of_content(&start_of(path)).is_some()
                 || parse_file(path, text::holds_points).unwrap_or(true)

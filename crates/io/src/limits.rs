@@ -2,7 +2,7 @@
 
 use crate::error::{Fault, refuse};
 
-/// The most points in a cloud, and the most rows in a table.
+/// The most points in a cloud, and the most numbers in a table.
 pub const MAX_POINTS: usize = 500_000_000;
 
 /// The most pixels in an image.

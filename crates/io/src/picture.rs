@@ -103,11 +103,11 @@ impl Picture {
     }
 }
 
-/// Whether a file begins as a PNG of 16-bit grey does, or is too damaged to tell.
-pub(crate) fn may_be_depth(start: &[u8]) -> bool {
-    match image::guess_format(start) {
-        Ok(ImageFormat::Png) => start.get(24..26).is_none_or(|pixel| pixel == [16, 0]),
-        other => other.is_err(),
+/// Whether a file begins as a PNG of 16-bit grey does. `None` if it is too damaged to tell.
+pub(crate) fn is_depth(start: &[u8]) -> Option<bool> {
+    match image::guess_format(start).ok()? {
+        ImageFormat::Png => Some(start.get(24..26)? == [16, 0]),
+        _ => Some(false),
     }
 }
 

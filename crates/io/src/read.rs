@@ -68,7 +68,7 @@ fn decode(mut source: Source, path: &Path, options: &ReadOptions) -> Result<Clou
         #[cfg(not(feature = "las"))]
         Some(Format::Las) => refuse!("LAS and LAZ need the feature `las` of objdisc-io"),
         Some(Format::Floats) => floats::read(source, path, options),
-        Some(Format::Depth) => depth::read(source, options),
+        Some(Format::Depth) => depth::read(source, path, options),
         Some(Format::Text) => text::read_cloud(source, &extension(path), &options.keep),
         None if path.extension().is_none() => text::read_cloud(source, "", &options.keep),
         None => refuse!(

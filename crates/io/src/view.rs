@@ -34,7 +34,7 @@ fn assemble(source: Source, name: &Name) -> Result<View, Fault> {
         None => picture.opaque(),
     };
     let mut view = View::new(grid.width, grid.height);
-    if !(name.cropped && name.part == Part::Depth) {
+    if !name.is_depth_crop() {
         view = view.with_colors(picture.into_colors())?;
     }
     if let Some(path) = name.sibling(Part::Depth).filter(|_| name.cropped || grid == FRAME) {
@@ -89,6 +89,11 @@ pub(crate) fn is_companion(path: &Path) -> bool {
     }
 }
 
+/// Whether an image is read as depth even without a colour image beside it.
+pub(crate) fn is_depth_crop(path: &Path) -> bool {
+    Name::of(path).is_depth_crop()
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
     Color,
@@ -122,6 +127,10 @@ impl<'a> Name<'a> {
         let (part, cropped) = kind.unwrap_or((Part::Color, false));
         stem.truncate(stem.len() - part.suffix(cropped).len());
         Self { path, stem, part, cropped }
+    }
+
+    fn is_depth_crop(&self) -> bool {
+        self.cropped && self.part == Part::Depth
     }
 
     /// The file with this view's depth or mask. A lone `face_mask.png` is only a picture.

@@ -132,9 +132,9 @@ impl Entries {
             (Some(points), _) | (None, Some(points)) => check_points(points)?,
             (None, None) => refuse!("the header has neither POINTS nor WIDTH"),
         };
-        let organised = height > 1 && area.is_some_and(|area| area > 0);
+        let organized = height > 1 && area.is_some_and(|area| area > 0);
         let height = height as usize;
-        let grid = organised.then(|| Grid { width: points / height, height });
+        let grid = organized.then(|| Grid { width: points / height, height });
         let fields = self.fields(encoding)?;
         Ok(Header { fields, points, grid, viewpoint: self.viewpoint, encoding, end })
     }

@@ -4,14 +4,15 @@ use super::dialect::SPACES;
 use super::guess::Content;
 use super::layout::Layout;
 use super::names;
-use super::sample::Sample;
+use super::sample::{Line, Sample};
 use crate::CloudFile;
 use crate::builder::{Builder, Field, PADDING};
-use crate::error::{Fault, quote, refuse};
+use crate::error::{Fault, Place, quote, refuse};
 use crate::scalar::Scalar;
 use crate::source::Source;
 
 const AXES: [&str; 3] = ["x", "y", "z"];
+const CHANNELS: [&str; 3] = ["red", "green", "blue"];
 
 pub(crate) fn read_cloud(
     source: Source,
@@ -48,15 +49,32 @@ pub(crate) fn read_cloud(
             unit_normals || !values.iter().all(|&value| is_byte(f64::from(value)))
         });
     }
+    check_channels(&mut builder)?;
     builder.finish()
+}
+
+/// Three empty channels are a cloud without colours, but fewer would give it wrong ones.
+fn check_channels(builder: &mut Builder) -> Result<(), Fault> {
+    let Some(colors) = builder.channels.as_ref().filter(|colors| !colors.is_empty()) else {
+        return Ok(());
+    };
+    let empty = [0, 1, 2].map(|channel| colors.iter().all(|color| color[channel].is_nan()));
+    if empty == [true; 3] {
+        builder.channels = None;
+    } else if let Some((name, _)) = CHANNELS.into_iter().zip(empty).find(|(_, empty)| *empty) {
+        refuse!("the {name} column is empty in every row: fill it, or remove the colour columns");
+    }
+    Ok(())
 }
 
 /// Whether a text file is meant as a cloud, even a damaged one, rather than as notes or labels.
 pub(crate) fn holds_points(source: Source) -> Result<bool, Fault> {
     let layout = Layout::of(Sample::peek(&mut source.into_text())?)?;
-    let header = layout.header().map(|(_, names)| names).unwrap_or_default();
+    let header = layout.header().or_else(|| commented_header(&layout));
+    let header = header.map(|(_, names)| names).unwrap_or_default();
     let numeric = layout.numeric();
-    if numeric.len() < 3 || header.first().is_some_and(|name| names::is_file(name)) {
+    let lists_files = header.first().is_some_and(|name| names::is_file(name));
+    if numeric.len() < 3 || lists_files || header.iter().any(|name| names::is_motion(name)) {
         return Ok(false);
     }
     let mut filled = layout.columns.iter().filter(|&&content| content != Content::Nothing);
@@ -99,32 +117,54 @@ fn named_columns(layout: &Layout) -> Result<Option<Vec<String>>, Fault> {
     Ok(None)
 }
 
+/// The nearest comment above the rows that has one name for each column, and is no prose.
+fn commented_header(layout: &Layout) -> Option<(Place, Vec<String>)> {
+    let delimited = layout.dialect.delimiter != SPACES;
+    layout.above.iter().filter(|line| !layout.is_text(line)).find_map(|line| {
+        // The first reading is by the rows' own delimiter.
+        let (_, names) = layout.readings(line).enumerate().find(|(reading, cells)| {
+            let listed = delimited && *reading == 0 && cells.iter().all(|it| names::is_name(it));
+            cells.len() == layout.columns.len() && (listed || names::are_usual(cells))
+        })?;
+        Some((line.place(), names))
+    })
+}
+
 /// With no names to go by, the coordinates come first.
 fn unnamed_columns(layout: &Layout, extension: &str) -> Result<Vec<String>, Fault> {
     layout.check_empty(None)?;
     let Some(first) = layout.rows.first() else { return Ok(AXES.map(String::from).to_vec()) };
     let mut numeric = layout.numeric();
-    match layout.header() {
-        // Between spaces it may as well be a title that has as many words as there are columns.
-        Some((_, header))
-            if layout.dialect.delimiter == SPACES && !names::is_leading(&header[0]) => {}
-        Some((place, header)) if numeric.len() >= 3 => {
-            numeric.retain(|&at| at > 0 || !header[0].is_empty());
-            let some_axis = names::axes(&header).iter().any(|axis| !axis.is_empty());
-            let is_other =
-                |&at: &usize| names::is_leading(&header[at]) || names::is_label(&header[at]);
-            if some_axis || numeric.len() != 3 || numeric.iter().any(is_other) {
-                refuse!(
-                    at place,
-                    "it is not clear which of {} are the coordinates: name them x, y and z",
-                    quote(header.join(", "))
-                );
-            }
+    // Between spaces it may as well be a title that has as many words as there are columns.
+    let is_header = |(_, words): &(Place, Vec<String>)| {
+        layout.dialect.delimiter != SPACES
+            || names::is_leading(&words[0])
+            || names::are_usual(words)
+    };
+    if layout.header().is_none() {
+        layout.check_title()?;
+    }
+    if let Some((place, header)) =
+        layout.header().filter(is_header).or_else(|| commented_header(layout))
+        && numeric.len() >= 3
+    {
+        numeric.retain(|&at| at > 0 || !header[0].is_empty());
+        let some_axis = names::axes(&header).iter().any(|axis| !axis.is_empty());
+        let is_other = |&at: &usize| names::is_other(&header[at]);
+        let unclear = some_axis || numeric.len() != 3 || numeric.iter().any(is_other);
+        if unclear && !names::begin_with_axes(&header) {
+            refuse!(
+                at place,
+                "it is not clear which of {} are the coordinates: name them x, y and z",
+                quote(header.join(", "))
+            );
         }
-        _ => layout.check_title()?,
     }
     if numeric.len() < 3 {
-        refuse!(at first.place(), "{} has fewer than the 3 numbers of a point", quote(&first.text));
+        let is_number = |cell: &&[u8]| layout.dialect.number(cell).is_some();
+        let is_short = |row: &&Line| layout.dialect.cells(&row.text).filter(is_number).count() < 3;
+        let row = layout.rows.iter().find(is_short).unwrap_or(first);
+        refuse!(at row.place(), "{} has fewer than the 3 numbers of a point", quote(&row.text));
     }
     let colors = match extension {
         "xyzn" => None,
@@ -137,7 +177,7 @@ fn unnamed_columns(layout: &Layout, extension: &str) -> Result<Vec<String>, Faul
 
 fn name_columns(layout: &Layout, coordinates: &[usize], colors: Option<&[usize]>) -> Vec<String> {
     let mut names: Vec<_> = (1..=layout.columns.len()).map(|at| format!("column{at}")).collect();
-    let colors = colors.unwrap_or_default().iter().zip(["red", "green", "blue"]);
+    let colors = colors.unwrap_or_default().iter().zip(CHANNELS);
     for (&at, name) in coordinates.iter().zip(AXES).chain(colors) {
         names[at] = name.into();
     }

@@ -17,7 +17,8 @@ pub(super) fn contents(rows: &[Line], dialect: Dialect, width: usize) -> Vec<Con
     let mut tallies = vec![(0, 0); width];
     for row in rows {
         for (cell, (numbers, words)) in dialect.cells(&row.text).zip(&mut tallies) {
-            if dialect.number(cell).is_some() {
+            // A number with its sign behind it is to be reported, not passed over as a name.
+            if dialect.number(cell.strip_suffix(b"-").unwrap_or(cell)).is_some() {
                 *numbers += 1;
             } else if !is_missing(cell) {
                 *words += 1;

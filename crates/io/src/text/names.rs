@@ -8,7 +8,7 @@ const AXES: [[&str; 3]; 4] = [
 ];
 
 /// Words that may stand beside an axis, as in `pos_x` or `X coordinate`.
-const FILLERS: [&str; 14] = [
+const FILLERS: [&str; 15] = [
     "pos",
     "position",
     "point",
@@ -17,6 +17,7 @@ const FILLERS: [&str; 14] = [
     "coordinate",
     "field",
     "vertex",
+    "xyz",
     "m",
     "cm",
     "mm",
@@ -28,11 +29,50 @@ const FILLERS: [&str; 14] = [
 /// Columns that often come before the coordinates.
 const LEADING: [&str; 6] = ["id", "index", "no", "t", "time", "timestamp"];
 
+/// Columns of a scan that has not been turned into x, y and z.
+const POLAR: [&str; 8] =
+    ["range", "distance", "rho", "azimuth", "bearing", "inclination", "theta", "phi"];
+
 /// A name in lower case, without its unit, its punctuation and its filler words.
 fn essence(name: &str) -> String {
     let name = name.split(['(', '[']).next().unwrap_or(name).to_ascii_lowercase();
     let words = name.split(|character: char| !character.is_alphanumeric());
     words.filter(|word| !FILLERS.contains(word)).collect()
+}
+
+/// Whether a name is an axis with at most one more character, as `px` and `X1` are.
+fn resembles(name: &str, axis: &str) -> bool {
+    let essence = essence(name);
+    essence.len() <= 2 && essence.contains(axis)
+}
+
+/// Whether the first three names stand for x, y and z, in that order, and no later ones could.
+pub(super) fn begin_with_axes(names: &[String]) -> bool {
+    let Some((first, later)) = names.split_at_checked(3) else { return false };
+    let is_rival = |name: &String| resembles(name, "x") && essence(name) != "nx";
+    first.iter().zip(AXES[0]).all(|(name, axis)| resembles(name, axis))
+        && is_rival(&first[0])
+        && !later.iter().any(is_rival)
+}
+
+/// Whether most of some words are usual names of columns, which those of a sentence are not.
+pub(super) fn are_usual(words: &[String]) -> bool {
+    let is_usual = |word: &&String| {
+        let essence = essence(word);
+        AXES[0].iter().any(|axis| resembles(word, axis))
+            || AXES.as_flattened().contains(&essence.as_str())
+            || ["intensity", "reflectivity", "ring"].contains(&essence.as_str())
+            || channel(word).is_some()
+            || is_other(word)
+    };
+    words.iter().filter(is_usual).count() * 2 > words.len()
+}
+
+/// Whether a cell could name a column: it is no clause, no setting and no number.
+pub(super) fn is_name(cell: &str) -> bool {
+    let name = cell.split(['(', '[']).next().unwrap_or(cell);
+    let is_short = name.split_whitespace().count() <= 2;
+    is_short && name.starts_with(char::is_alphabetic) && !name.contains(['=', ':'])
 }
 
 /// For each axis, the columns that bear its plainest name among `names`.
@@ -59,6 +99,16 @@ pub(super) fn channel(name: &str) -> Option<&'static str> {
 }
 
 /// Whether a column with this name is surely no coordinate.
+pub(super) fn is_other(name: &str) -> bool {
+    is_leading(name) || is_label(name) || POLAR.contains(&essence(name).as_str())
+}
+
+/// Whether a column with this name makes its table a log of poses or accelerations.
+pub(super) fn is_motion(name: &str) -> bool {
+    ["qw", "ax"].contains(&essence(name).as_str())
+}
+
+/// Whether a column with this name numbers or times the rows.
 pub(super) fn is_leading(name: &str) -> bool {
     LEADING.contains(&essence(name).as_str())
 }

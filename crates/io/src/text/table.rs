@@ -48,11 +48,15 @@ fn parse(source: Source) -> Result<Table, Fault> {
         _ if layout.rows.is_empty() => false,
         Some(true) if at == 0 => false,
         Some(false) => true,
-        _ => layout.columns[at] != Content::Nothing,
+        _ => layout.columns.get(at).is_some_and(|&content| content != Content::Nothing),
     };
-    let wanted: Vec<_> = (0..layout.columns.len()).filter(is_wanted).collect();
+    // The layout leaves out last columns that are empty, which is wrong for those with a name.
+    let cells = layout.rows.first().map_or(0, |row| layout.dialect.cells(&row.text).count());
+    let width = header.as_ref().map_or(0, Vec::len).min(cells).max(layout.columns.len());
+    let wanted: Vec<_> = (0..width).filter(is_wanted).collect();
 
-    if let Some(&words) = wanted.iter().find(|&&at| layout.columns[at] == Content::Words) {
+    let holds_words = |&&at: &&usize| layout.columns.get(at) == Some(&Content::Words);
+    if let Some(&words) = wanted.iter().find(holds_words) {
         refuse!(
             at layout.rows[0].place(),
             "column {} holds words, but every column must hold numbers: remove it",
@@ -61,7 +65,7 @@ fn parse(source: Source) -> Result<Table, Fault> {
     }
 
     let mut values = Vec::new();
-    layout.read(&mut source, &wanted, 0, true, |rows| {
+    layout.read(&mut source, &wanted, width, true, |rows| {
         if values.len() + rows.len() > MAX_POINTS || values.try_reserve(rows.len()).is_err() {
             refuse!("the table has more than {MAX_POINTS} numbers, or more than memory holds");
         }

@@ -29,6 +29,8 @@ fn clouds_are_found_in_name_order_among_other_files() {
         ("numbered.csv", "scan,object,label\n0,1,2\n"),
         ("objects.csv", "file,segment,class,confidence,points,x,y,z\na.pcd,0,1,0.5,9,1,2,3\n"),
         ("calib.txt", "P0: 7.2 0 6.1 0 0 7.2\nP1: 7.2 0 6.1 -3.8 0 7.2\n"),
+        ("groundtruth.txt", "# poses\n# timestamp tx ty tz qx qy qz qw\n0.1 1 2 3 0 0 0 1\n"),
+        ("accelerometer.txt", "# timestamp ax ay az\n0.1 0 9.8 0\n"),
         ("times.txt", "0.0\n0.1\n"),
         ("notes.txt", ""),
         ("._d.xyz", ""),
@@ -70,6 +72,19 @@ fn depth_images_count_with_a_camera_or_alone() {
     assert_found(&folder, find_clouds(&inputs, None), &["scan.pcd"]);
     let found = find_clouds_with(&inputs, None, &with_camera());
     assert_found(&folder, found, &["depth.png", "scan.pcd"]);
+}
+
+#[test]
+fn depth_images_among_photos_are_not_views() {
+    let folder = Folder::new();
+    let depth = folder.save("depth/0.png", depth_png(1, 1, |_, _| 1));
+    folder.save("lone_depthcrop.png", depth_png(1, 1, |_, _| 1));
+    folder.save("rgb/0.png", encode(RgbImage::new(1, 1), ImageFormat::Png));
+    let found = find_views(&[folder.path("")], None);
+    assert_found(&folder, found, &["lone_depthcrop.png", "rgb/0.png"]);
+    for asked in [depth, folder.path("depth")] {
+        assert_found(&folder, find_views(&[asked], None), &["depth/0.png"]);
+    }
 }
 
 #[cfg(unix)]

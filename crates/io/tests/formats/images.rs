@@ -15,7 +15,7 @@ fn left_half_png(width: u32, height: u32) -> Vec<u8> {
 }
 
 #[test]
-fn a_depth_image_is_an_organised_cloud_with_no_range_limit() {
+fn a_depth_image_is_an_organized_cloud_with_no_range_limit() {
     let folder = Folder::new();
     let path = folder
         .save("depth.png", depth_png(2, 2, |x, y| [0, 500, 1000, 65_500][(y * 2 + x) as usize]));

@@ -7,7 +7,7 @@ use crate::common::{COLORS, POINTS, compressed, floats, packed, pcd, rows};
 use crate::{assert_refused, assert_says, cloud, positions};
 
 #[test]
-fn an_organised_cloud_keeps_its_gaps_in_place() {
+fn an_organized_cloud_keeps_its_gaps_in_place() {
     let text =
         "FIELDS x y z\nWIDTH 2\nHEIGHT 2\nDATA ascii\n1 2 3\nnan nan nan\n4 -nan(ind) 6\n7 8 9";
     let cloud = cloud("a.pcd", text);

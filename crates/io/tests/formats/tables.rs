@@ -27,6 +27,7 @@ fn a_table_is_its_numbers_row_by_row() {
 fn a_table_takes_only_finite_numbers() {
     let cases = [
         ("1,2,3\n4,,6\n", "a.csv, line 2: column 2 is empty or not finite"),
+        ("a,b\n1.5,\n2.5,\n", "line 2: column 2 is empty or not finite"),
         ("a,b\n1,inf\n", "line 2: column 2 is empty or not finite"),
         ("a,b,kind\n1,2,setosa\n", "column 3 holds words"),
         ("a,b\n1,5,2,5\n", "the header names 2 columns, but the rows have 4"),
