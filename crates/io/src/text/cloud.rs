@@ -49,15 +49,15 @@ pub(crate) fn read_cloud(
             unit_normals || !values.iter().all(|&value| is_byte(f64::from(value)))
         });
     }
-    check_channels(&mut builder)?;
+    if let Some(first) = layout.rows.first() {
+        check_channels(&mut builder).map_err(|fault| fault.at(first.place()))?;
+    }
     builder.finish()
 }
 
 /// Three empty channels are a cloud without colours, but fewer would give it wrong ones.
 fn check_channels(builder: &mut Builder) -> Result<(), Fault> {
-    let Some(colors) = builder.channels.as_ref().filter(|colors| !colors.is_empty()) else {
-        return Ok(());
-    };
+    let Some(colors) = &builder.channels else { return Ok(()) };
     let empty = [0, 1, 2].map(|channel| colors.iter().all(|color| color[channel].is_nan()));
     if empty == [true; 3] {
         builder.channels = None;
