@@ -4,16 +4,16 @@ use objdisc::classes::{Candidate, Catalogue};
 use objdisc::scans::Summary;
 use objdisc::{ClassId, geometry, scans, views};
 
-use crate::report::{self, Dropped, Report};
+use crate::mismatch;
+use crate::report::{Dropped, Report};
 
 /// A report with the parts that both pipelines share.
 pub fn report(title: &str, catalogue: &Catalogue, candidates: &[Candidate]) -> Report {
     let name = |class| catalogue.name(ClassId(class));
-    let candidate = |&Candidate { classes, score }| report::Candidate { classes, score };
     Report {
         title: title.to_owned(),
         class_names: (0..catalogue.classes()).map(name).collect(),
-        candidates: candidates.iter().map(candidate).collect(),
+        candidates: candidates.to_vec(),
         ..Report::default()
     }
 }
@@ -24,8 +24,9 @@ pub fn scan_settings(
     scans: &[Summary],
 ) -> Vec<(String, String)> {
     let up = match params.up {
+        _ if mismatch::ignores_up(model, params) => "not used".to_owned(),
         Some(axis) => format!("{axis} (given)"),
-        None if params.segmented => "not known".to_owned(),
+        None if params.segmented => "as in the model's scans".to_owned(),
         None => "away from each scan's ground".to_owned(),
     };
     let mut settings =
@@ -47,7 +48,13 @@ pub fn view_settings(model: &views::Model) -> Vec<(String, String)> {
     let params = model.params();
     let mut settings =
         common(&params.method, params.paper, params.classes, model.catalogue(), params.seed);
-    settings.push(("Distance", format!("{:?}", params.distance()).to_uppercase()));
+    // The baselines cannot use CEMD, which `--paper` otherwise brings.
+    let distance = match (params.method, params.distance()) {
+        (views::Method::KMeans, _) => views::Distance::L2,
+        (views::Method::Hierarchy, views::Distance::Cemd) => views::Distance::L1,
+        (_, distance) => distance,
+    };
+    settings.push(("Distance", format!("{distance:?}").to_uppercase()));
     owned(settings)
 }
 

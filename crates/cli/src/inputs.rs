@@ -1,13 +1,23 @@
 //! Finds the input files and works through them.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf, absolute};
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use objdisc::io::{self, DepthCamera, ReadOptions};
+use objdisc::{Cloud, Pipeline};
 use rayon::prelude::*;
 
 use crate::args::{Files, Reading};
 use crate::{output, terminal};
+
+#[derive(Debug, thiserror::Error)]
+#[error("there are no {kind} in {inputs}")]
+pub struct NothingFound {
+    kind: &'static str,
+    inputs: String,
+}
 
 /// The point clouds among the inputs, in name order.
 pub fn clouds(files: &Files, options: &ReadOptions) -> Result<Vec<PathBuf>> {
@@ -20,14 +30,57 @@ pub fn views(files: &Files) -> Result<Vec<PathBuf>> {
     less_results(io::find_views(&files.inputs, Some(&files.out))?, &files.inputs, "images")
 }
 
-fn less_results(mut found: Vec<PathBuf>, inputs: &[PathBuf], kind: &str) -> Result<Vec<PathBuf>> {
-    let named = inputs.iter().map(PathBuf::as_path).collect();
-    found.retain(|path| !output::is_earlier_result(path, &named));
+fn less_results(
+    mut found: Vec<PathBuf>,
+    inputs: &[PathBuf],
+    kind: &'static str,
+) -> Result<Vec<PathBuf>> {
+    output::drop_earlier_results(&mut found, inputs);
     if found.is_empty() {
         let inputs: Vec<_> = inputs.iter().map(|input| input.display().to_string()).collect();
-        bail!("there are no {kind} in {}", inputs.join(", "));
+        bail!(NothingFound { kind, inputs: inputs.join(", ") });
+    }
+    // A file that two inputs lead to was found under only one spelling.
+    let spelled_out = found.iter().map(absolute).collect::<Result<Vec<_>, _>>()?;
+    let fruitful: HashSet<_> = spelled_out.iter().flat_map(|path| path.ancestors()).collect();
+    for folder in inputs.iter().filter(|input| input.is_dir()) {
+        if !fruitful.contains(&*absolute(folder)?) {
+            terminal::note(format_args!("There are no {kind} in {}.", folder.display()));
+        }
     }
     Ok(found)
+}
+
+/// The pipeline that made a model, which has to be a file since it is opened again.
+pub fn pipeline_of(model: &Path) -> Result<Pipeline> {
+    let path = model.display();
+    let usual = model.join(output::MODEL);
+    ensure!(
+        !model.is_dir(),
+        "{path} is a folder: name the model itself, as in {}",
+        usual.display()
+    );
+    ensure!(model.is_file() || !model.exists(), "{path} is no file: save the model to one");
+    Ok(Pipeline::of_model(model)?)
+}
+
+/// Reads the cloud at a position of `paths`, as often as it is asked. Only what came through a
+/// pipe, which can be read but once, is kept in memory.
+pub fn loader(paths: &[PathBuf], options: ReadOptions) -> impl Fn(usize) -> Result<Cloud> + use<> {
+    let files: Vec<_> = paths.iter().map(|path| (path.clone(), OnceLock::new())).collect();
+    let color = options.camera.as_ref().and_then(|camera| camera.color.as_ref());
+    let piped_color = color.is_some_and(|path| !path.is_file());
+    move |position| {
+        let (path, kept): &(_, OnceLock<Cloud>) = &files[position];
+        if let Some(cloud) = kept.get() {
+            return Ok(cloud.clone());
+        }
+        let cloud = io::read_with(path, &options)?.cloud;
+        if piped_color || !path.is_file() {
+            kept.get_or_init(|| cloud.clone());
+        }
+        Ok(cloud)
+    }
 }
 
 pub fn read_options(reading: &Reading) -> ReadOptions {

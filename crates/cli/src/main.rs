@@ -3,34 +3,29 @@
 mod account;
 mod args;
 mod commands;
+mod failure;
 mod inputs;
+mod mismatch;
 mod output;
 mod report;
 mod summary;
 mod terminal;
 mod truth;
 
-use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
+use anyhow::Context;
 
 use args::{Cli, Command};
 use commands::Use;
 
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            terminal::say(format_args!("error: {}", terminal::causes(&error)));
-            ExitCode::FAILURE
-        }
-    }
+    run(Cli::from_command_line()).map_or_else(|error| failure::exit(&error), |()| ExitCode::SUCCESS)
 }
 
 fn run(Cli { command, seed, threads }: Cli) -> anyhow::Result<()> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build_global()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
+    pool.build_global().context("cannot start the threads; ask for fewer with --threads")?;
     match command {
         Command::Demo(args) => commands::demo(&args, seed),
         Command::Discover(args) => commands::discover(&args, seed),
@@ -42,9 +37,4 @@ fn run(Cli { command, seed, threads }: Cli) -> anyhow::Result<()> {
         Command::Name(args) => commands::name(&args),
         Command::Info(args) => commands::info(&args),
     }
-}
-
-/// Whoever read standard output has seen enough, as with `| head`.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

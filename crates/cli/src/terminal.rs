@@ -12,11 +12,9 @@ pub fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// An error with its causes, less those that its own message already includes.
-pub fn causes(error: &anyhow::Error) -> String {
-    error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |text, cause| {
-        if text.contains(&cause) { text } else { format!("{text}: {cause}") }
-    })
+/// Prints something that the user should know, though the command goes on.
+pub fn note(message: impl Display) {
+    say(format_args!("note: {message}"));
 }
 
 /// A number with its noun, such as `1 class` or `5 classes`.

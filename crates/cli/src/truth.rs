@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 struct Row {
     file: PathBuf,
@@ -18,7 +18,7 @@ pub struct Truth(pub HashMap<(usize, usize), String>);
 
 impl Truth {
     /// Reads a table of `file` and `label`, and of `segment` if files hold several objects.
-    pub fn read(table: Option<&Path>, files: &[PathBuf], by_segment: bool) -> Result<Self> {
+    pub fn read(table: Option<&PathBuf>, files: &[PathBuf], by_segment: bool) -> Result<Self> {
         let Some(table) = table else { return Ok(Self::default()) };
         let records = objdisc::io::read_records(table)?;
         let matched = rows(&records, by_segment).and_then(|rows| Self::matched(rows, files));
@@ -29,17 +29,24 @@ impl Truth {
         self.0.get(&(file, segment)).cloned()
     }
 
-    /// A row's path and a file's match when one is the end of the other.
+    /// A row's path and a file's match when one is the end of the other. An exact match wins.
     fn matched(rows: Vec<Row>, files: &[PathBuf]) -> Result<Self> {
+        let files: Vec<_> = files.iter().map(|file| without_dots(file)).collect();
+        let exact: HashMap<_, _> = files.iter().zip(0..).collect();
         let mut by_name = HashMap::<Option<OsString>, Vec<usize>>::new();
         for (position, file) in files.iter().enumerate() {
             by_name.entry(file.file_name().map(Into::into)).or_default().push(position);
         }
         let mut labels = HashMap::new();
         for Row { file, segment, label } in rows {
-            let namesakes = by_name.get(&file.file_name().map(Into::into)).into_iter().flatten();
-            let mut matches =
-                namesakes.filter(|&&at| files[at].ends_with(&file) || file.ends_with(&files[at]));
+            let namesakes = match exact.get(&file) {
+                Some(position) => std::slice::from_ref(position),
+                None => {
+                    by_name.get(&file.file_name().map(Into::into)).map_or(&[][..], Vec::as_slice)
+                }
+            };
+            let mut matches = (namesakes.iter())
+                .filter(|&&at| files[at].ends_with(&file) || file.ends_with(&files[at]));
             let Some(&position) = matches.next() else { continue };
             let file = file.display();
             ensure!(matches.next().is_none(), "{file} matches several inputs: give its folder too");
@@ -60,15 +67,21 @@ fn rows(records: &[Vec<String>], by_segment: bool) -> Result<Vec<Row>> {
         found.with_context(|| format!("there is no `{name}` column among {}", header.join(", ")))
     };
     let (file, label) = (column("file")?, column("label")?);
-    let segment = by_segment.then(|| column("segment")).transpose()?;
+    let segment = by_segment.then(|| column("segment")).transpose().map_err(|error| {
+        anyhow!("{error}: whole scans need one; add --segmented if each file is one object")
+    })?;
     let row = |record: &Vec<String>| {
         let cell = |column: usize| record.get(column).map_or("", String::as_str);
         let segment = segment.map_or("0", cell);
         let segment =
             segment.parse().with_context(|| format!("'{segment}' is no segment number"))?;
-        let file = Path::new(cell(file)).components().filter(|&part| part != Component::CurDir);
-        Ok(Row { file: file.collect(), segment, label: cell(label).to_owned() })
+        let file = without_dots(Path::new(cell(file)));
+        Ok(Row { file, segment, label: cell(label).to_owned() })
     };
-    let labelled = |record: &&Vec<String>| record.get(label).is_some_and(|cell| !cell.is_empty());
-    records.iter().filter(labelled).map(row).collect()
+    let labeled = |record: &&Vec<String>| record.get(label).is_some_and(|cell| !cell.is_empty());
+    records.iter().filter(labeled).map(row).collect()
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    path.components().filter(|&part| part != Component::CurDir).collect()
 }

@@ -4,7 +4,7 @@ mod values;
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use objdisc::geometry::Intrinsics;
 use objdisc::{Axis, scans, views};
 
@@ -30,6 +30,15 @@ pub struct Cli {
     #[arg(long, global = true, value_name = "N", display_order = 101)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+}
+
+impl Cli {
+    /// Ends the program after bad usage or a call for help.
+    pub fn from_command_line() -> Self {
+        // So that `--gap -1` is refused as a value, not as an unknown option.
+        let grammar = Self::command().mut_subcommands(|it| it.allow_negative_numbers(true));
+        Self::from_arg_matches(&grammar.get_matches()).unwrap_or_else(|error| error.exit())
+    }
 }
 
 #[derive(Subcommand)]
@@ -80,7 +89,7 @@ pub struct Demo {
 pub struct Discover {
     #[command(flatten)]
     pub files: Files,
-    /// Number of classes [default: chosen from the data]
+    /// Number of classes, at most 256 [default: chosen from the data]
     #[arg(long, value_name = "K", value_parser = values::count)]
     pub classes: Option<usize>,
     /// Each file is one object, already cut out
@@ -103,10 +112,10 @@ pub struct Discover {
     /// Support distance of the spin images, in the cloud's unit
     #[arg(long, value_name = "LENGTH", value_parser = values::positive, help_heading = EXPERT)]
     pub support: Option<f32>,
-    /// Prior on an object's topics
+    /// Prior on an object's topics [default: 0.1]
     #[arg(long, value_parser = values::positive, help_heading = EXPERT)]
     pub alpha: Option<f32>,
-    /// Prior on a topic's words
+    /// Prior on a topic's words [default: 0.1]
     #[arg(long, value_parser = values::positive, help_heading = EXPERT)]
     pub beta: Option<f32>,
     #[command(flatten)]
@@ -181,6 +190,7 @@ pub struct Name {
     /// The number of the class
     pub class: usize,
     /// Its name; "" takes the name away
+    #[arg(value_parser = values::class_name)]
     pub name: String,
 }
 
@@ -205,12 +215,13 @@ pub struct Files {
     pub out: PathBuf,
 }
 
-const EXPERT: &str = "Expert settings (each is otherwise derived from the data)";
+const EXPERT: &str = "Expert settings (each length is otherwise derived from the data)";
 const READING: &str = "Files that do not describe themselves";
 
 #[derive(Args, Default)]
 pub struct Scene {
-    /// Which way is up: x, y, z, -x, -y or -z [default: away from the ground that is found]
+    /// Which way is up: x, y, z, -x, -y or -z [default: for a whole scan, away from its ground; for
+    /// cut-out objects, the model's, or none in discover]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     pub up: Option<Axis>,
     /// How far a point of the ground or a wall may lie from it, in the cloud's unit
@@ -219,6 +230,13 @@ pub struct Scene {
     /// The least distance between two objects, in the cloud's unit
     #[arg(long, value_name = "LENGTH", value_parser = values::positive, help_heading = EXPERT)]
     pub gap: Option<f32>,
+}
+
+impl Scene {
+    /// The options that only cut scans into objects, and whether each was given.
+    pub fn cutting(&self) -> [(&'static str, bool); 2] {
+        [("--plane-tolerance", self.plane_tolerance.is_some()), ("--gap", self.gap.is_some())]
+    }
 }
 
 #[derive(Args, Default)]
@@ -235,6 +253,6 @@ pub struct Reading {
     #[arg(long, value_name = "FILE", requires = "intrinsics", help_heading = READING)]
     pub color: Option<PathBuf>,
     /// Floats for each point of a .bin file [default: 5 for .pcd.bin, otherwise 4]
-    #[arg(long, value_name = "N", value_parser = values::count, help_heading = READING)]
+    #[arg(long, value_name = "N", value_parser = values::floats, help_heading = READING)]
     pub floats_per_point: Option<usize>,
 }

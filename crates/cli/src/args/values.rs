@@ -8,6 +8,20 @@ pub fn count(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&count| count > 0).ok_or("it must be a whole number from 1")
 }
 
+pub fn floats(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&count| count >= 3).ok_or("it must be a whole number from 3")
+}
+
+pub fn class_name(text: &str) -> Result<String, &'static str> {
+    if text.contains(char::is_control) {
+        Err("it must be one line, without control characters")
+    } else if text.trim().eq_ignore_ascii_case("unknown") {
+        Err("that is what objects of no class are called: choose another name")
+    } else {
+        Ok(text.to_owned())
+    }
+}
+
 pub fn positive(text: &str) -> Result<f32, &'static str> {
     let value = text.parse::<f32>().ok().filter(|value| value.is_finite() && *value > 0.0);
     value.ok_or("it must be a finite number above zero")

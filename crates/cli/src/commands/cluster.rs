@@ -1,6 +1,6 @@
 use std::io::{BufWriter, Write, stdout};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use objdisc::io;
 use objdisc::manifold::{self, Branching, Params};
 
@@ -9,6 +9,7 @@ use crate::terminal::{counted, say};
 
 pub fn cluster(args: &Cluster, seed: u64) -> Result<()> {
     let table = io::read_table(&args.table)?;
+    ensure!(table.rows() > 0, "{}: the table has no rows of numbers", args.table.display());
     let paper = args.paper.then_some(Branching::PUBLISHED);
     let params = Params { clusters: args.classes, paper, seed, ..Params::default() };
     let found = manifold::cluster_table(&table.values, table.width, &params)
@@ -19,6 +20,6 @@ pub fn cluster(args: &Cluster, seed: u64) -> Result<()> {
     found.labels.iter().try_for_each(|label| writeln!(out, "{label}"))?;
     out.flush()?;
     let (rows, columns) = (counted(found.labels.len(), "row"), counted(table.width, "column"));
-    say(format_args!("{rows} of {columns} fall into {}.", counted(found.clusters, "class")));
+    say(format_args!("Sorted {rows} of {columns} into {}.", counted(found.clusters, "class")));
     Ok(())
 }

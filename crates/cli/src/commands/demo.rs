@@ -1,17 +1,18 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use objdisc::UNWATCHED;
-use objdisc::io::{self, ReadOptions};
+use objdisc::io;
 use objdisc::scans::{self, Object, Params};
 use objdisc::sim::{self, CorpusParams, Kind, RoomParams, RoomScan};
 
-use super::scans::Run;
+use super::scan_run::Run;
 use crate::args::Demo;
-use crate::output::MODEL;
+use crate::output::{MODEL, Output};
 use crate::terminal::{say, watch};
 use crate::truth::Truth;
+
+const SCANS: &str = "scans";
 
 pub fn demo(Demo { out }: &Demo, seed: u64) -> Result<()> {
     let corpus = CorpusParams { seed, ..CorpusParams::paper_b() };
@@ -19,11 +20,18 @@ pub fn demo(Demo { out }: &Demo, seed: u64) -> Result<()> {
     let known = rooms.len();
     let new_room = RoomParams { kinds: Kind::ALL.to_vec(), sensor: corpus.sensor, seed: !seed };
     rooms.push(sim::scan_lineup(&new_room)?);
-    let paths = save(&rooms, out)?;
-    say(format_args!("Simulated {known} laser scans of rooms in {}.", out.join("scans").display()));
-
     let params = Params { seed, ..Params::default() };
-    let run = Run::read(paths.clone(), ReadOptions::default(), Truth::default(), params, out)?;
+    let names = names(known);
+    let paths: Vec<_> = names.iter().map(|name| out.join(name)).collect();
+    let output = Output::create(out, &[&names[..], &Run::results(&paths, &params)].concat(), [])?;
+    // The scans are saved for the user to try the other commands on.
+    for (name, room) in names.iter().zip(&rooms) {
+        output.write(name, |path| io::write_pcd(path, &room.cloud, &[]))?;
+    }
+    say(format_args!("Simulated {known} laser scans of rooms in {}.", out.join(SCANS).display()));
+
+    let load = Box::new(|room: usize| Ok(rooms[room].cloud.clone()));
+    let run = Run::read(paths.clone(), load, params, output)?;
     let (old, new) = run.scans.split_at(known);
     let mut found = watch("Discovering", |progress| scans::discover_scans(old, &params, progress))?;
     run.output.write(MODEL, |path| found.model.save(path))?;
@@ -50,14 +58,10 @@ pub fn demo(Demo { out }: &Demo, seed: u64) -> Result<()> {
     )
 }
 
-/// Writes the scans for the user to try the other commands on. The last is the new one.
-fn save(rooms: &[RoomScan], out: &Path) -> Result<Vec<PathBuf>> {
-    let folder = out.join("scans");
-    fs::create_dir_all(&folder).with_context(|| format!("cannot write {}", folder.display()))?;
-    let known = (1..rooms.len()).map(|room| folder.join(format!("room{room:02}.pcd")));
-    let paths: Vec<_> = known.chain([out.join("new.pcd")]).collect();
-    paths.iter().zip(rooms).try_for_each(|(path, room)| io::write_pcd(path, &room.cloud, &[]))?;
-    Ok(paths)
+/// The files of the scans. The last is the new one.
+fn names(known: usize) -> Vec<PathBuf> {
+    let known = (1..=known).map(|room| Path::new(SCANS).join(format!("room{room:02}.pcd")));
+    known.chain(["new.pcd".into()]).collect()
 }
 
 fn true_kind(rooms: &[RoomScan], object: &Object) -> Option<Kind> {

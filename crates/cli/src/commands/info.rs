@@ -17,10 +17,27 @@ pub fn info(args: &Info) -> Result<()> {
         writeln!(text, "{}", facts.into_iter().collect::<Value>())?;
     } else {
         for (name, value) in facts.iter().filter(|(_, value)| !value.is_null()) {
-            writeln!(text, "{name:<10} {value}")?;
+            writeln!(text, "{name:<10} {}", plain(value))?;
         }
     }
     Ok(stdout().write_all(text.as_bytes())?)
+}
+
+/// A fact as a person would write it.
+fn plain(value: &Value) -> String {
+    match value {
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),
+        Value::Object(bounds) => format!("{} to {}", plain(&bounds["min"]), plain(&bounds["max"])),
+        Value::String(text) => text.escape_debug().to_string(),
+        Value::Number(number) if number.is_f64() => short(number.as_f64().unwrap_or_default()),
+        other => other.to_string(),
+    }
+}
+
+/// Four significant digits, but at least three decimals: map coordinates keep their millimetres.
+fn short(number: f64) -> String {
+    let decimals = (3.0 - number.abs().log10().floor()).clamp(3.0, 12.0) as usize;
+    format!("{number:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 /// Centroid, colour and bounds are those of the finite points.

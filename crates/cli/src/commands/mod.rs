@@ -3,19 +3,23 @@
 mod cluster;
 mod demo;
 mod info;
+mod name;
+mod scan_run;
 mod scans;
 mod segment;
 mod views;
 
 use anyhow::Result;
-use objdisc::{ClassId, Pipeline};
+use objdisc::{Pipeline, io};
 
-use crate::args::{Apply, Name};
-use crate::terminal::say;
+use crate::args::Apply;
+use crate::inputs::{self, NothingFound};
+use crate::terminal::note;
 
 pub use cluster::cluster;
 pub use demo::demo;
 pub use info::info;
+pub use name::name;
 pub use scans::discover;
 pub use segment::segment;
 pub use views::discover as views;
@@ -28,25 +32,21 @@ pub enum Use {
 }
 
 pub fn apply(args: &Apply, purpose: Use) -> Result<()> {
-    match Pipeline::of_model(&args.model)? {
+    let pipeline = inputs::pipeline_of(&args.model)?;
+    let applied = match pipeline {
         Pipeline::Scans => scans::apply(args, purpose),
         Pipeline::Views => views::apply(args, purpose),
-    }
+    };
+    // Input that cannot be found or read may be meant for the other pipeline.
+    applied.map_err(|error| match error.is::<NothingFound>() || error.is::<io::Error>() {
+        true => error.context(format!("with {}, a model of {pipeline}", args.model.display())),
+        false => error,
+    })
 }
 
-pub fn name(Name { model: path, class, name }: &Name) -> Result<()> {
-    match Pipeline::of_model(path)? {
-        Pipeline::Scans => {
-            let mut model = objdisc::scans::Model::load(path)?;
-            model.catalogue_mut().set_name(ClassId(*class), name)?;
-            model.save(path)?;
-        }
-        Pipeline::Views => {
-            let mut model = objdisc::views::Model::load(path)?;
-            model.catalogue_mut().set_name(ClassId(*class), name)?;
-            model.save(path)?;
-        }
+/// Names those of some options that were given, though they do nothing in this `case`.
+fn note_idle(options: &[(&str, bool)], case: &str) {
+    for (option, _) in options.iter().filter(|(_, given)| *given) {
+        note(format_args!("{option} has no effect {case}."));
     }
-    say(format_args!("Class {class} of {} is now called \"{name}\".", path.display()));
-    Ok(())
 }

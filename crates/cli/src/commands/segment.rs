@@ -1,20 +1,22 @@
 use anyhow::Result;
 use objdisc::geometry::{self, SceneParams};
-use objdisc::io;
+use objdisc::{io, scans};
 
 use crate::args::{Scene, Segment};
+use crate::failure::BadUsage;
 use crate::inputs;
 use crate::output::clouds::{self, Labels};
 use crate::output::{CLOUDS, Output};
-use crate::terminal::{counted, say};
+use crate::terminal::{counted, note, say};
 
 pub fn segment(args: &Segment, seed: u64) -> Result<()> {
     let Scene { up, plane_tolerance, gap } = args.scene;
+    scans::Params { plane_tolerance, gap, ..Default::default() }.validate().map_err(BadUsage)?;
     let params = SceneParams { up, plane_tolerance, gap, seed };
     let options = inputs::read_options(&args.reading);
     let paths = inputs::clouds(&args.files, &options)?;
     let names = clouds::names(&paths);
-    let output = Output::create(&args.files.out, &paths)?;
+    let output = Output::create(&args.files.out, &names, paths.iter().chain(&args.reading.color))?;
 
     let segments = inputs::each("Segmenting", &paths, |scan, path| {
         let cloud = io::read_with(path, &options)?.cloud;
@@ -25,6 +27,10 @@ pub fn segment(args: &Segment, seed: u64) -> Result<()> {
     })?;
     output.commit()?;
 
+    let empty = segments.iter().filter(|&&count| count == 0).count();
+    if empty > 0 {
+        note(format_args!("{empty} of {} gave no segment.", counted(paths.len(), "file")));
+    }
     let (scans, segments) =
         (counted(paths.len(), "scan"), counted(segments.iter().sum(), "segment"));
     say(format_args!("Cut {scans} into {segments}: {}", args.files.out.join(CLOUDS).display()));

@@ -1,24 +1,25 @@
 //! `views`, and `classify` and `learn` with a model of views.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use objdisc::classes::Candidate;
 use objdisc::io;
 use objdisc::views::{self, Described, Model, Object, Params};
 
-use super::Use;
+use super::{Use, note_idle};
 use crate::args::{Apply, Files, Views};
-use crate::output::{MODEL, Output, VIEWS, table};
+use crate::failure::BadUsage;
+use crate::output::{MODEL, Output, REPORT, VIEWS, table};
 use crate::report::{self, Picture, Report};
-use crate::terminal::watch;
+use crate::terminal::{counted, watch};
 use crate::truth::Truth;
 use crate::{account, inputs, summary};
 
 pub fn discover(args: &Views, seed: u64) -> Result<()> {
     let Views { classes, method, distance, paper, .. } = *args;
     let params = Params { classes, method, distance, paper, seed };
-    let run = Run::start(&args.files, args.truth.as_deref(), &params)?;
+    let run = Run::start(&args.files, args.truth.as_ref(), &params)?;
     let found =
         watch("Discovering", |progress| views::discover_described(&run.views, &params, progress))?;
     run.output.write(MODEL, |path| found.model.save(path))?;
@@ -27,13 +28,22 @@ pub fn discover(args: &Views, seed: u64) -> Result<()> {
 
 pub fn apply(args: &Apply, purpose: Use) -> Result<()> {
     let mut model = Model::load(&args.model)?;
-    let run = Run::start(&args.files, args.truth.as_deref(), model.params())?;
+    let for_clouds = [
+        ("--segmented", args.segmented),
+        ("--up", args.scene.up.is_some()),
+        ("--intrinsics", args.reading.intrinsics.is_some()),
+        ("--color", args.reading.color.is_some()),
+        ("--floats-per-point", args.reading.floats_per_point.is_some()),
+    ];
+    note_idle(&[&for_clouds[..], &args.scene.cutting()].concat(), "with a model of views");
+    let mut run = Run::start(&args.files, args.truth.as_ref(), model.params())?;
     if purpose == Use::Classify {
         let objects =
             watch("Classifying", |progress| model.classify_described(&run.views, progress))?;
         return run.finish("Objects recognised in views", &model, objects, &[]);
     }
     let objects = watch("Learning", |progress| model.learn_described(&run.views, progress))?;
+    run.output.succeed(&args.model);
     run.output.write(MODEL, |path| model.save(path))?;
     run.finish("Objects learnt from views", &model, objects, &[])
 }
@@ -48,11 +58,12 @@ struct Run {
 }
 
 impl Run {
-    fn start(files: &Files, truth: Option<&Path>, params: &Params) -> Result<Self> {
-        params.validate()?;
+    fn start(files: &Files, table: Option<&PathBuf>, params: &Params) -> Result<Self> {
+        params.validate().map_err(BadUsage)?;
         let paths = inputs::views(files)?;
-        let truth = Truth::read(truth, &paths, false)?;
-        let output = Output::create(&files.out, &paths)?;
+        let truth = Truth::read(table, &paths, false)?;
+        let results = [VIEWS, REPORT].map(PathBuf::from);
+        let output = Output::create(&files.out, &results, paths.iter().chain(table))?;
         let described = inputs::each("Reading", &paths, |_, path| {
             let view = io::read_view(path)?;
             Ok((Described::new(&view, params)?, Picture::of_view(&view)))
@@ -93,6 +104,6 @@ impl Run {
             objects: objects.into_iter().zip(self.pictures).enumerate().map(entry).collect(),
             ..account::report(title, model.catalogue(), candidates)
         };
-        summary::publish(&report, self.paths.len(), self.output)
+        summary::publish(&report, &counted(self.paths.len(), "view"), self.output)
     }
 }

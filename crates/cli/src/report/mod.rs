@@ -14,6 +14,7 @@ mod thumbnail;
 mod truth;
 
 use minijinja::{Environment, context};
+use objdisc::classes::Candidate;
 pub use palette::class_color;
 pub use picture::Picture;
 pub use scene::Scene;
@@ -42,6 +43,8 @@ const SCRIPT: &str = concat!(
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub title: String,
+    /// What the reader should know before trusting the result.
+    pub notes: Vec<String>,
     /// Names and values.
     pub settings: Vec<(String, String)>,
     pub dropped: Vec<Dropped>,
@@ -59,13 +62,6 @@ pub struct Dropped {
     /// What was counted, such as "points".
     pub what: String,
     pub why: String,
-}
-
-/// The evidence for one number of classes. A higher score is better.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Candidate {
-    pub classes: usize,
-    pub score: f32,
 }
 
 /// A segment, a cut-out object or a view.
@@ -103,12 +99,13 @@ pub enum Error {
 pub fn render(report: &Report) -> Result<String, Error> {
     let gallery = Gallery::new(report);
     let likeness = Likeness::of_sample(&gallery.listed)?;
-    let scores = Scores::of(&report.objects, &gallery.classes, &gallery.unknown)?;
+    let scores = Scores::of(report, &gallery.classes, &gallery.unknown)?;
+    let candidate = |&Candidate { classes, score }| context! { classes, score };
     let facts = json(&context! {
         classes => gallery.classes,
         unknown => gallery.unknown,
         doubtful => gallery.doubtful,
-        candidates => report.candidates,
+        candidates => report.candidates.iter().map(candidate).collect::<Vec<_>>(),
     })?;
     let (objects, similarity) = (json(&gallery.entries())?, json(&likeness)?);
 
@@ -123,6 +120,7 @@ pub fn render(report: &Report) -> Result<String, Error> {
     templates.add_template("report.html", include_str!("page/report.html"))?;
     Ok(templates.get_template("report.html")?.render(context! {
         title => report.title,
+        notes => report.notes,
         settings => report.settings,
         dropped => report.dropped,
         total => context! { objects => report.objects.len(), scenes => report.scenes.len() },

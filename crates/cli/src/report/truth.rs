@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::gallery::Class;
 use super::text::{percent, short_label};
-use super::{Error, Object};
+use super::{Error, Report};
 
 /// The most rows, and the most columns, that the page shows.
 const MAX_SIDE: usize = 120;
@@ -41,20 +41,26 @@ struct Cell {
     paired: bool,
 }
 
-impl<'a> Scores<'a> {
-    /// `None` if no object has a label. `classes` are in ascending order.
-    pub fn of(
-        objects: &'a [Object],
-        classes: &'a [Class],
-        unknown: &'a Class,
-    ) -> Result<Option<Self>, Error> {
-        let labeled =
-            objects.iter().filter_map(|object| Some((object.truth.as_deref()?, object.class)));
+impl Report {
+    /// The number of objects that have a true label, and their classes against those labels.
+    pub fn confusion(&self) -> Result<Option<(usize, Confusion<&str>)>, Error> {
+        let labeled = self.objects.iter().filter_map(|it| Some((it.truth.as_deref()?, it.class)));
         let (truth, found): (Vec<_>, Vec<_>) = labeled.unzip();
         if truth.is_empty() {
             return Ok(None);
         }
-        let table = Confusion::new(&truth, &found)?;
+        Ok(Some((truth.len(), Confusion::new(&truth, &found)?)))
+    }
+}
+
+impl<'a> Scores<'a> {
+    /// `None` if no object has a label. `classes` are in ascending order.
+    pub fn of(
+        report: &'a Report,
+        classes: &'a [Class],
+        unknown: &'a Class,
+    ) -> Result<Option<Self>, Error> {
+        let Some((labeled, table)) = report.confusion()? else { return Ok(None) };
         let (columns, scores) = (column_order(&table), table.agreement());
         let class = |column: &Option<usize>| {
             let id = column.map(|column| table.clusters()[column]);
@@ -74,7 +80,7 @@ impl<'a> Scores<'a> {
             }
         });
         Ok(Some(Self {
-            labeled: truth.len(),
+            labeled,
             accuracy: format!("{:.3}", scores.accuracy),
             nmi: format!("{:.3}", scores.nmi),
             purity: format!("{:.3}", scores.purity),

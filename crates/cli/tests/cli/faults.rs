@@ -7,6 +7,10 @@ fn bad_usage_is_status_2() {
     let desk = Desk::new();
     for (options, cause) in [
         ("--classes 0", "from 1"),
+        ("--up -z --classes 257", "from 1 to 256"),
+        ("--alpha 1e9", "alpha"),
+        ("--floats-per-point 2", "from 3"),
+        ("--gap -1", "above zero"),
         ("--gap nan", "above zero"),
         ("--scale=-1", "above zero"),
         ("--up w", "not an axis"),
@@ -17,6 +21,10 @@ fn bad_usage_is_status_2() {
         desk.refuses(2, &format!("discover rooms --out out {options}"), cause);
     }
     desk.refuses(2, "views views --out out --paper --classes 2", "--paper");
+    desk.refuses(2, "views views --out out --method kmeans --distance l1", "Euclidean");
+    desk.refuses(2, "segment rooms --out out --gap 1e30", "gap");
+    desk.refuses(2, "name model 0 Unknown", "another name");
+    desk.refuses(2, "name model 0 two\nlines", "one line");
 }
 
 #[test]
@@ -26,9 +34,17 @@ fn bad_input_is_status_1_and_names_its_cause() {
     desk.write("truth.csv", "file,label\n0.pcd,chair\n");
     desk.refuses(1, "discover absent --out out", "absent");
     desk.refuses(1, "discover none --out out", "no point clouds in none");
-    desk.refuses(1, "discover rooms --up -z --classes 999999999 --out out", "999999999");
     desk.refuses(1, "discover rooms --classes 50 --out out", "50");
-    desk.refuses(1, "discover rooms --truth truth.csv --out out", "`segment`");
+    desk.refuses(1, "discover rooms --truth truth.csv --out out", "add --segmented");
+    desk.refuses(1, "classify rooms rooms --out out", "rooms is a folder");
+    desk.write("header.csv", "a,b\n");
+    desk.refuses(1, "cluster header.csv", "no rows");
+    desk.write("bare.xyz", "1 2 3\n");
+    desk.refuses(1, "discover bare.xyz --out out", "add --segmented");
+    let depth = image::ImageBuffer::from_pixel(4, 4, image::Luma([1000_u16]));
+    depth.save(desk.path("tum/0.png")).unwrap();
+    desk.write("tum/groundtruth.txt", "# timestamp tx ty tz qx qy qz qw\n0.1 1 2 3 0 0 0 1\n");
+    desk.refuses(1, "discover tum --out out", "--intrinsics");
     desk.refuses(1, "classify truth.csv rooms --out out", "not an objdisc model");
     desk.write("rooms/cut.pcd", &desk.bytes("rooms/0.pcd")[..1000]);
     desk.refuses(1, "discover rooms --out out", "cut.pcd");
@@ -54,13 +70,15 @@ fn degenerate_clouds_end_with_a_result_or_a_message() {
         desk.ok(&format!("segment {at}.pcd --out out"));
         for input in [format!("{at}.pcd"), format!("{at}.pcd --segmented")] {
             desk.ok(&format!("classify found/model.objdisc {input} --out out"));
-            desk.ok(&format!("learn found/model.objdisc {input} --out out"));
-            let output = desk.run(&format!("discover {input} --out out"));
-            let said = String::from_utf8_lossy(&output.stderr);
-            assert!(
-                output.status.success() || said.starts_with("error: ") && said.contains("object"),
-                "{said}"
-            );
+            for command in ["learn found/model.objdisc", "discover"] {
+                let output = desk.run(&format!("{command} {input} --out out"));
+                let said = String::from_utf8_lossy(&output.stderr);
+                assert!(
+                    output.status.success()
+                        || said.starts_with("error: ") && said.contains("object"),
+                    "{said}"
+                );
+            }
         }
     }
 }
@@ -102,4 +120,15 @@ fn a_header_of_four_billion_points_is_refused_within_a_gigabyte() {
     let output = under(&desk, "ulimit -v 1000000", "info huge.pcd --threads 2");
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("huge.pcd"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_piped_cloud_gives_what_its_file_does() {
+    let desk = Desk::with_rooms();
+    desk.ok("discover rooms/0.pcd --classes 2 --out out");
+    let script = "cat rooms/0.pcd | \"$0\" discover /dev/stdin --classes 2 --out piped";
+    let output = desk.command("sh").args(["-c", script, crate::OBJDISC]).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert!(desk.bytes("piped/clouds/stdin.pcd") == desk.bytes("out/clouds/0.pcd"));
 }

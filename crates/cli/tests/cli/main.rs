@@ -1,6 +1,8 @@
 //! The command as a user runs it, on simulated files.
 
 mod faults;
+mod mismatch;
+mod results;
 mod scans;
 mod tables;
 mod views;
@@ -79,6 +81,12 @@ impl Desk {
 
     fn ok(&self, line: &str) -> String {
         self.expect(0, line).1
+    }
+
+    /// Runs a command that must succeed, and say something.
+    fn says(&self, line: &str, words: &str) {
+        let said = self.ok(line);
+        assert!(said.contains(words), "objdisc {line}\n{said}");
     }
 
     fn refuses(&self, status: i32, line: &str, cause: &str) {

@@ -16,7 +16,7 @@ fn the_demo_leaves_files_that_the_other_commands_take() {
 }
 
 #[test]
-fn labelled_clouds_hold_every_point_and_agree_with_the_table() {
+fn labeled_clouds_hold_every_point_and_agree_with_the_table() {
     let desk = Desk::with_rooms();
     desk.ok("discover rooms --classes 2 --out out");
     assert!(desk.text("out/objects.csv").starts_with("file,segment,class,confidence,points,x,y,z"));
@@ -80,15 +80,9 @@ fn a_file_name_is_never_a_formula() {
 }
 
 #[test]
-fn results_are_neither_read_back_nor_written_over_each_other() {
+fn the_truth_goes_to_the_file_that_it_names_exactly() {
     let desk = Desk::with_rooms();
-    desk.write("rooms/more/0.PCD", desk.bytes("rooms/1.pcd"));
-    desk.write("rooms/notes.md", "not a cloud");
-    for out in ["rooms/first", "rooms/first", "rooms/second", "rooms", "rooms"] {
-        assert!(desk.ok(&format!("discover rooms --classes 2 --out {out}")).contains("in 4 files"));
-    }
-    for name in ["0.pcd.pcd", "more/0.PCD.pcd", "1.pcd"] {
-        assert!(desk.path(&format!("rooms/first/clouds/{name}")).is_file(), "{name}");
-    }
-    desk.refuses(1, "segment rooms/first/clouds --out rooms/first", "choose another --out");
+    desk.write("0.pcd", desk.bytes("rooms/1.pcd"));
+    desk.write("truth.csv", "file,segment,label\n./0.pcd,0,a\nrooms/0.pcd,0,b\n");
+    desk.says("discover . --classes 2 --truth truth.csv --out out", "2 true labels");
 }

@@ -29,6 +29,15 @@ fn info_counts_and_averages_the_finite_points() {
 }
 
 #[test]
+fn plain_info_is_short_but_keeps_the_millimetres_of_a_map() {
+    let desk = Desk::new();
+    desk.write("cloud.xyz", "4900000.00123 0.000123456 0\n");
+    let text = desk.expect(0, "info cloud.xyz").0;
+    assert!(text.contains("centroid   4900000.001 0.0001235 0\n"), "{text}");
+    assert!(text.contains("fields     x y z\n"), "{text}");
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly() {
     let desk = Desk::new();
     desk.write("lines.csv", two_lines(200));

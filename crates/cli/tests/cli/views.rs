@@ -22,7 +22,9 @@ fn desk_with_views() -> Desk {
 #[test]
 fn a_view_model_classifies_what_it_discovered() {
     let desk = desk_with_views();
-    assert!(desk.ok("views views --classes 3 --out out").contains("3 classes, 0 unknown"));
+    assert!(
+        desk.ok("views views --classes 3 --out out").contains("36 views: 3 classes, 0 unknown")
+    );
     assert!(desk.text("out/views.csv").starts_with("file,class,confidence"));
     for command in ["classify", "learn"] {
         desk.ok(&format!("{command} out/model.objdisc views --out seen"));
@@ -37,4 +39,28 @@ fn a_bad_image_is_named() {
     desk.refuses(1, "views views --out out", "clear.png");
     desk.write("views/broken.png", "not an image");
     desk.refuses(1, "views views --out out", "broken.png");
+}
+
+#[test]
+fn a_view_model_says_what_does_not_suit_it() {
+    let desk = desk_with_views();
+    desk.ok("views views --classes 3 --out out");
+    desk.says("classify out/model.objdisc views --up z --out seen", "--up has no effect");
+    desk.write("rooms/0.xyz", "1 2 3\n");
+    for input in ["rooms", "rooms/0.xyz"] {
+        desk.refuses(
+            1,
+            &format!("classify out/model.objdisc {input} --out seen"),
+            "model of views",
+        );
+    }
+}
+
+#[test]
+fn the_report_names_the_distance_that_a_baseline_used() {
+    let desk = desk_with_views();
+    for (method, distance) in [("kmeans", "L2"), ("hierarchy", "L1")] {
+        desk.ok(&format!("views views --paper --method {method} --out out"));
+        assert!(desk.text("out/report.html").contains(&format!("Distance</th><td>{distance}<")));
+    }
 }

@@ -62,6 +62,7 @@ fn hostile_names_stay_text() {
     let name = || HOSTILE.to_owned();
     let mut report = Report {
         title: name(),
+        notes: vec![name()],
         settings: vec![(name(), name())],
         dropped: vec![Dropped { count: 1, what: name(), why: name() }],
         class_names: vec![Some(name()); 5],

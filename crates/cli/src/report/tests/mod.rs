@@ -39,6 +39,7 @@ fn room() -> Report {
     };
     Report {
         title: "A room".to_owned(),
+        notes: Vec::new(),
         settings: vec![("up".to_owned(), "z".to_owned())],
         dropped: vec![Dropped {
             count: 12_345,

@@ -1,0 +1,163 @@
+//! What the commands on scans share: reading the clouds, and writing the results.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use objdisc::Cloud;
+use objdisc::classes::Candidate;
+use objdisc::scans::{Model, Object, Params, Scan};
+
+use crate::args::{Files, Reading};
+use crate::failure::BadUsage;
+use crate::output::clouds::{self, Labels};
+use crate::output::{OBJECTS, Output, REPORT, table};
+use crate::report::{self, Picture, Report};
+use crate::terminal::counted;
+use crate::truth::Truth;
+use crate::{account, inputs, mismatch, summary};
+
+/// Gives the cloud at a position among the inputs.
+type Load<'a> = Box<dyn Fn(usize) -> Result<Cloud> + Sync + 'a>;
+
+/// The inputs of a command, reduced, and the folder that its results go to.
+pub struct Run<'a> {
+    pub scans: Vec<Scan>,
+    /// Of each whole file.
+    pub diameters: Vec<Option<f32>>,
+    pub output: Output,
+    paths: Vec<PathBuf>,
+    points: Vec<usize>,
+    load: Load<'a>,
+    params: Params,
+    truth: Truth,
+}
+
+impl<'a> Run<'a> {
+    pub fn start(
+        files: &Files,
+        reading: &Reading,
+        table: Option<&PathBuf>,
+        params: Params,
+    ) -> Result<Self> {
+        params.validate().map_err(BadUsage)?;
+        let options = inputs::read_options(reading);
+        let paths = inputs::clouds(files, &options)?;
+        let truth = Truth::read(table, &paths, !params.segmented)?;
+        let all_inputs = paths.iter().chain(table).chain(&reading.color);
+        let output = Output::create(&files.out, &Self::results(&paths, &params), all_inputs)?;
+        let load = Box::new(inputs::loader(&paths, options));
+        Ok(Self::read(paths, load, params, output)?.with_truth(truth))
+    }
+
+    /// The files that [`finish`](Self::finish) writes.
+    pub fn results(paths: &[PathBuf], params: &Params) -> Vec<PathBuf> {
+        let clouds = if params.segmented { Vec::new() } else { clouds::names(paths) };
+        [clouds, vec![OBJECTS.into(), REPORT.into()]].concat()
+    }
+
+    pub fn read(
+        paths: Vec<PathBuf>,
+        load: Load<'a>,
+        params: Params,
+        output: Output,
+    ) -> Result<Self> {
+        let reduced = inputs::each("Reading", &paths, |scan, _| {
+            let cloud = load(scan)?;
+            Ok((Scan::new(&cloud, &params)?, mismatch::diameter(&cloud), cloud.len()))
+        })?;
+        let (scans, diameters, points) = reduced.into_iter().collect();
+        Ok(Self { scans, diameters, output, paths, points, load, params, truth: Truth::default() })
+    }
+
+    pub fn with_truth(self, truth: Truth) -> Self {
+        Self { truth, ..self }
+    }
+
+    /// Writes the clouds, the table and the report. `objects` are in order of scan.
+    pub fn finish(
+        self,
+        title: &str,
+        model: &Model,
+        objects: Vec<Object>,
+        candidates: &[Candidate],
+    ) -> Result<()> {
+        let names = clouds::names(&self.paths);
+        // Each file is read again, so that the clouds are never all in memory.
+        let shown = inputs::each("Writing", &self.paths, |scan, _| {
+            let cloud = (self.load)(scan)?;
+            ensure!(cloud.len() == self.points[scan], "the file changed while it was being read");
+            let after = |scan| objects.partition_point(|object| object.scan < scan);
+            self.show(scan, cloud, &objects[after(scan)..after(scan + 1)], &names[scan])
+        })?;
+        let (pictures, scenes): (Vec<_>, Vec<_>) = shown.into_iter().unzip();
+
+        let rows = objects.iter().map(|object| self.row(object, model));
+        self.output.write(OBJECTS, |path| table::write(path, table::OBJECT_COLUMNS, rows))?;
+
+        let notes = mismatch::notes(model, &self.params, &objects, self.paths.len());
+        let summaries: Vec<_> = self.scans.iter().map(Scan::summary).collect();
+        let pictured = objects.into_iter().zip(pictures.into_iter().flatten());
+        let report = Report {
+            notes,
+            settings: account::scan_settings(&self.params, model, &summaries),
+            dropped: account::dropped(&summaries),
+            objects: pictured.map(|(object, picture)| self.entry(object, picture)).collect(),
+            scenes: scenes.into_iter().flatten().collect(),
+            ..account::report(title, model.catalogue(), candidates)
+        };
+        let (objects, files) = (report.objects.len(), self.paths.len());
+        let subject = format!("{} in {}", counted(objects, "object"), counted(files, "file"));
+        summary::publish(&report, &subject, self.output)
+    }
+
+    /// Writes a whole scan's labelled cloud, and draws it and its objects for the report.
+    fn show(
+        &self,
+        scan: usize,
+        cloud: Cloud,
+        objects: &[Object],
+        name: &Path,
+    ) -> Result<(Vec<Picture>, Option<report::Scene>)> {
+        let up = self.scans[scan].summary().up;
+        let picture = |object: &Object| Picture::of_segment(&cloud, &object.indices, up);
+        let pictures = objects.iter().map(picture).collect();
+        if self.params.segmented {
+            return Ok((pictures, None));
+        }
+        let file = self.paths[scan].display().to_string();
+        let scene = report::Scene::new(file, &cloud, up, self.scans[scan].segments().enumerate());
+        let labels = Labels::of_objects(cloud.len(), objects);
+        self.output.write(name, |path| labels.write(path, cloud))?;
+        Ok((pictures, Some(scene)))
+    }
+
+    fn row(&self, object: &Object, model: &Model) -> Vec<String> {
+        let coordinate =
+            |at: f64| if object.indices.is_empty() { String::new() } else { format!("{at:.4}") };
+        let [x, y, z] = object.centroid.map(coordinate);
+        vec![
+            table::file_cell(&self.paths[object.scan]),
+            object.segment.to_string(),
+            table::class_cell(object.class),
+            format!("{:.3}", object.confidence),
+            object.indices.len().to_string(),
+            x,
+            y,
+            z,
+            table::name_cell(object.class, model.catalogue()),
+        ]
+    }
+
+    fn entry(&self, object: Object, picture: Picture) -> report::Object {
+        report::Object {
+            file: self.paths[object.scan].display().to_string(),
+            segment: (!self.params.segmented).then_some(object.segment),
+            class: object.class.map(|class| class.0),
+            confidence: object.confidence,
+            mixture: object.mixture,
+            descriptor: object.descriptor,
+            truth: self.truth.label(object.scan, object.segment),
+            picture,
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Signs that scans were not given the way that their model was made.
+
+use anyhow::{Result, bail};
+use objdisc::Cloud;
+use objdisc::scans::{Model, Object, Params};
+use objdisc::spin::Sample;
+
+use crate::terminal::counted;
+
+/// The most typical objects across that a file of one object is, and the fewest that a scene is.
+/// A file in between could be either.
+const OBJECT_WIDTH: f32 = 2.5;
+const SCENE_WIDTH: f32 = 4.0;
+/// Sizes that are this many times off are in another unit.
+const OTHER_UNIT: f32 = 30.0;
+/// The share of unknown objects that is nearly all.
+const NEARLY_ALL: f32 = 0.9;
+
+/// The size of a whole file, measured as [`Model::scale`] is.
+pub fn diameter(cloud: &Cloud) -> Option<f32> {
+    Sample::new(cloud.points(), 32).map(|sample| sample.diameter())
+}
+
+/// Whether files of these diameters are of the model's sort, cut-out objects or whole scans, but
+/// were given as the other.
+pub fn looks_misread(model: &Model, params: &Params, diameters: &[Option<f32>]) -> bool {
+    let cut_out = model.params().segmented;
+    let typical = median(diameters.iter().flatten().copied());
+    let fits = |width: f32| if cut_out { width <= OBJECT_WIDTH } else { width >= SCENE_WIDTH };
+    params.segmented != cut_out && typical.is_some_and(|size| fits(size / model.scale()))
+}
+
+/// Refuses files that [look misread](looks_misread) if what the model makes of them bears that out.
+pub fn check_misread(
+    model: &Model,
+    objects: &[Object],
+    files: usize,
+    learning: bool,
+) -> Result<()> {
+    let empty = files_without_objects(objects, files);
+    let known = objects.iter().filter(|object| object.class.is_some()).count();
+    let all = real(objects).count();
+    let sign = if 2 * empty > files {
+        none_found(empty, files)
+    } else if learning && (all - known) as f32 >= NEARLY_ALL * all as f32 {
+        format!("the model knows {known} of {}, and would learn the rest", counted(all, "object"))
+    } else {
+        return Ok(());
+    };
+    match model.params().segmented {
+        true => {
+            bail!("{sign}. These look like cut-out objects, as the model's were: add --segmented")
+        }
+        false => {
+            bail!("{sign}. These look like whole scans, as the model's were: drop --segmented")
+        }
+    }
+}
+
+/// What a user should know about a result: how its input and options differ from the model's, and
+/// how many files gave no object.
+pub fn notes(model: &Model, params: &Params, objects: &[Object], files: usize) -> Vec<String> {
+    let notes = [mode(model, params), up(model, params), unit(model, objects)];
+    notes.into_iter().chain([empty_files(params, objects, files)]).flatten().collect()
+}
+
+fn mode(model: &Model, params: &Params) -> Option<String> {
+    let note = match (model.params().segmented, params.segmented) {
+        (true, false) => {
+            "of cut-out objects, but without --segmented each file was read as a whole scan"
+        }
+        (false, true) => "of whole scans, but with --segmented each file was read as one object",
+        _ => return None,
+    };
+    Some(format!("The model is {note}."))
+}
+
+fn up(model: &Model, params: &Params) -> Option<String> {
+    match (params.up, model.params().up) {
+        (Some(_), _) if ignores_up(model, params) => Some(
+            "--up has no effect on the classes: this model describes objects without one.".into(),
+        ),
+        (Some(up), Some(own)) if up != own => Some(format!(
+            "--up is {up}, but the model's was {own}. That is right only if these files lie otherwise."
+        )),
+        _ => None,
+    }
+}
+
+/// Whether up plays no part. In a whole scan it always helps to find the ground.
+pub fn ignores_up(model: &Model, params: &Params) -> bool {
+    let saved = model.params();
+    params.segmented && (saved.paper || saved.segmented && saved.up.is_none())
+}
+
+fn unit(model: &Model, objects: &[Object]) -> Option<String> {
+    let diagonal = |object: &Object| object.bounds.size.into_iter().fold(0.0, f32::hypot);
+    let ratio = median(real(objects).map(diagonal))? / model.scale();
+    let (times, how) = if ratio > 1.0 { (ratio, "larger") } else { (ratio.recip(), "smaller") };
+    (times > OTHER_UNIT).then(|| {
+        format!(
+            "These objects are about {times:.0} times {how} than the model's. If the files are in \
+             another unit, convert them to the model's: size tells classes apart."
+        )
+    })
+}
+
+fn empty_files(params: &Params, objects: &[Object], files: usize) -> Option<String> {
+    let empty = files_without_objects(objects, files);
+    let hint = match !params.segmented && 2 * empty > files {
+        true => " Add --segmented if each file is one object, already cut out.",
+        false => "",
+    };
+    (empty > 0).then(|| format!("{}.{hint}", none_found(empty, files)))
+}
+
+fn none_found(empty: usize, files: usize) -> String {
+    format!("{empty} of {} gave no object", counted(files, "file"))
+}
+
+fn files_without_objects(objects: &[Object], files: usize) -> usize {
+    let scans = objects.chunk_by(|a, b| a.scan == b.scan);
+    files - scans.filter(|objects| real(objects).next().is_some()).count()
+}
+
+/// Those that are no scraps.
+fn real(objects: &[Object]) -> impl Iterator<Item = &Object> {
+    objects.iter().filter(|object| !object.descriptor.is_empty())
+}
+
+fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied()
+}
