@@ -17,6 +17,8 @@ pub(super) struct Layout {
     pub rows: Vec<Line>,
     /// The number of rows that a line above them announces.
     count: Option<u64>,
+    /// Whether these lines are the whole text.
+    complete: bool,
 }
 
 impl Layout {
@@ -33,16 +35,13 @@ impl Layout {
         let Sample { lines: mut above, comments, complete } = sample;
         let body = contents(&above[above.len() / 2..], dialect, width);
         let rows = above.split_off(first_row(&above, dialect, &body));
-        if rows.is_empty() && !complete {
-            refuse!(at above[0].place(), "{} is no row of numbers", quote(&above[0].text));
-        }
         let columns = if rows.is_empty() { body } else { contents(&rows, dialect, width) };
         let count = above.iter().rev().find_map(|line| lone_count(&line.text, dialect));
         let start = rows.first().map_or(u64::MAX, |row| row.index);
         above.extend(comments.into_iter().filter(|line| line.index < start));
         above.sort_by_key(|line| std::cmp::Reverse(line.index));
         dialect.decimal = decimal_mark(&rows, dialect)?;
-        Ok(Self { dialect, columns, above, rows, count })
+        Ok(Self { dialect, columns, above, rows, count, complete })
     }
 
     /// The columns that hold numbers.
@@ -109,8 +108,16 @@ impl Layout {
 
     /// Refuses a text without rows in which anything follows the header.
     pub fn check_empty(&self, header: Option<Place>) -> Result<(), Fault> {
-        match self.above.iter().find(|line| self.is_text(line)) {
-            Some(line) if self.rows.is_empty() && Some(line.place()) != header => {
+        let stray = match self.complete {
+            true => self
+                .above
+                .iter()
+                .find(|line| self.is_text(line))
+                .filter(|line| Some(line.place()) != header),
+            false => self.above.iter().rfind(|line| comment(&line.text).is_none()),
+        };
+        match stray {
+            Some(line) if self.rows.is_empty() => {
                 refuse!(at line.place(), "{} is no row of numbers", quote(&line.text))
             }
             _ => Ok(()),

@@ -26,6 +26,8 @@ fn clouds_are_found_in_name_order_among_other_files() {
     let others = [
         ("README.txt", "Scans of 3 rooms\nTaken on 1 May 2024, 10 to 12\n"),
         ("labels.csv", "file,object,label\n00.pcd,1,car\n"),
+        ("many-labels.csv", &format!("file,label\n{}", "00.pcd,car\n".repeat(500))),
+        ("long-notes.txt", &"The robot went round the kitchen.\n".repeat(500)),
         ("numbered.csv", "scan,object,label\n0,1,2\n"),
         ("objects.csv", "file,segment,class,confidence,points,x,y,z\na.pcd,0,1,0.5,9,1,2,3\n"),
         ("calib.txt", "P0: 7.2 0 6.1 0 0 7.2\nP1: 7.2 0 6.1 -3.8 0 7.2\n"),
