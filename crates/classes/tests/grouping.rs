@@ -55,6 +55,13 @@ fn the_number_of_classes_is_chosen_and_has_the_best_evidence() {
 }
 
 #[test]
+fn a_few_far_outliers_do_not_make_the_rest_one_class() {
+    let (mut descriptors, classes) = blobs(&[40, 30, 20, 5]);
+    descriptors.chunks_mut(WIDTH).skip(90).for_each(|outlier| outlier[3] += 6.0);
+    assert_eq!(group(&descriptors, WIDTH, &GroupParams::default()).unwrap().classes, classes);
+}
+
+#[test]
 fn objects_beyond_those_that_are_cut_join_their_class() {
     let (descriptors, classes) = blobs(&[3000, 900, 100]);
     assert_eq!(group(&descriptors, WIDTH, &given(3, Method::Lda)).unwrap().classes, classes);

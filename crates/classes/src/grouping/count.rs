@@ -29,8 +29,8 @@ const SILHOUETTE_WEIGHT: f32 = 2.0;
 /// Silhouettes below this all mean that the parts run into each other, and rank nothing.
 const NO_STRUCTURE: f32 = 0.25;
 
-/// The distance between objects that have nothing in common. It stands in for the next part when
-/// there is only one.
+/// The distance between objects that have nothing in common. The next part counts as no further, or
+/// a few far outliers would make all the rest look like one class.
 const UNRELATED: f32 = 1.2;
 
 /// The best number of classes, and the evidence for each candidate.
@@ -66,10 +66,7 @@ fn silhouette(distances: &DMatrix<f32>, labels: &[usize], parts: usize) -> f32 {
     let widths = labels.iter().enumerate().map(|(object, &label)| {
         let own = sums[(object, label)] / (sizes[label] - 1.0);
         let others = (0..parts).filter(|&part| part != label && sizes[part] > 0.0);
-        let next = others
-            .map(|part| sums[(object, part)] / sizes[part])
-            .reduce(f32::min)
-            .unwrap_or(UNRELATED);
+        let next = others.map(|part| sums[(object, part)] / sizes[part]).fold(UNRELATED, f32::min);
         (next - own) / next.max(own)
     });
     widths.filter(|width| width.is_finite()).sum::<f32>() / labels.len() as f32
