@@ -142,6 +142,17 @@ fn a_new_kind_is_unknown_until_it_is_learnt_and_then_has_a_topic() {
     assert!(20 * kept.count() >= 19 * again.len());
 }
 
+#[test]
+fn scans_in_another_unit_are_not_learnt() {
+    let mut model = FOUND.model.clone();
+    for (unit, how) in [(1000.0, "larger"), (0.01, "smaller")] {
+        let scaled = ROOMS.moved(|point| point.map(|value| value * unit)).unwrap();
+        let refusal = model.learn(&scaled.clouds).unwrap_err();
+        assert!(matches!(refusal, Error::OtherUnit { .. }) && refusal.to_string().contains(how));
+    }
+    assert_eq!(model, FOUND.model);
+}
+
 fn degenerate_clouds() -> Vec<Cloud> {
     let line: Vec<_> = (0..5000).map(|at| [at as f32, 0.0, 0.0]).collect();
     let plane: Vec<_> = (0..10_000).map(|at| [(at % 100) as f32, (at / 100) as f32, 0.0]).collect();

@@ -2,7 +2,8 @@
 
 use anyhow::{Result, bail};
 use objdisc::Cloud;
-use objdisc::scans::{Model, Object, Params};
+use objdisc::geometry::quantile;
+use objdisc::scans::{Model, Object, Params, Scan};
 use objdisc::spin::Sample;
 
 use crate::terminal::counted;
@@ -11,8 +12,6 @@ use crate::terminal::counted;
 /// A file in between could be either.
 const OBJECT_WIDTH: f32 = 2.5;
 const SCENE_WIDTH: f32 = 4.0;
-/// Sizes that are this many times off are in another unit.
-const OTHER_UNIT: f32 = 30.0;
 /// The share of unknown objects that is nearly all.
 const NEARLY_ALL: f32 = 0.9;
 
@@ -25,7 +24,7 @@ pub fn diameter(cloud: &Cloud) -> Option<f32> {
 /// were given as the other.
 pub fn looks_misread(model: &Model, params: &Params, diameters: &[Option<f32>]) -> bool {
     let cut_out = model.params().segmented;
-    let typical = median(diameters.iter().flatten().copied());
+    let typical = quantile(diameters.iter().flatten().copied(), 0.5);
     let fits = |width: f32| if cut_out { width <= OBJECT_WIDTH } else { width >= SCENE_WIDTH };
     params.segmented != cut_out && typical.is_some_and(|size| fits(size / model.scale()))
 }
@@ -59,9 +58,9 @@ pub fn check_misread(
 
 /// What a user should know about a result: how its input and options differ from the model's, and
 /// how many files gave no object.
-pub fn notes(model: &Model, params: &Params, objects: &[Object], files: usize) -> Vec<String> {
-    let notes = [mode(model, params), up(model, params), unit(model, objects)];
-    notes.into_iter().chain([empty_files(params, objects, files)]).flatten().collect()
+pub fn notes(model: &Model, params: &Params, scans: &[Scan], objects: &[Object]) -> Vec<String> {
+    let notes = [mode(model, params), up(model, params), unit(model, scans)];
+    notes.into_iter().chain([empty_files(params, objects, scans.len())]).flatten().collect()
 }
 
 fn mode(model: &Model, params: &Params) -> Option<String> {
@@ -93,16 +92,9 @@ pub fn ignores_up(model: &Model, params: &Params) -> bool {
     params.segmented && (saved.paper || saved.segmented && saved.up.is_none())
 }
 
-fn unit(model: &Model, objects: &[Object]) -> Option<String> {
-    let diagonal = |object: &Object| object.bounds.size.into_iter().fold(0.0, f32::hypot);
-    let ratio = median(real(objects).map(diagonal))? / model.scale();
-    let (times, how) = if ratio > 1.0 { (ratio, "larger") } else { (ratio.recip(), "smaller") };
-    (times > OTHER_UNIT).then(|| {
-        format!(
-            "These objects are about {times:.0} times {how} than the model's. If the files are in \
-             another unit, convert them to the model's: size tells classes apart."
-        )
-    })
+fn unit(model: &Model, scans: &[Scan]) -> Option<String> {
+    let fault = model.check_unit(scans).err()?;
+    Some(format!("Expect no class to fit: {fault}."))
 }
 
 fn empty_files(params: &Params, objects: &[Object], files: usize) -> Option<String> {
@@ -126,10 +118,4 @@ fn files_without_objects(objects: &[Object], files: usize) -> usize {
 /// Those that are no scraps.
 fn real(objects: &[Object]) -> impl Iterator<Item = &Object> {
     objects.iter().filter(|object| !object.descriptor.is_empty())
-}
-
-fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied()
 }

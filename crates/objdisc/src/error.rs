@@ -32,6 +32,17 @@ pub enum Error {
     /// Settings that are out of range or do not go together.
     #[error("{0}")]
     Settings(&'static str),
+    /// The objects' size is so far from the model's that they must be in another unit of length.
+    #[error(
+        "these objects are about {:.0} times {} than the model's, so their unit of length must \
+         differ. Convert them to the model's: size tells classes apart",
+        ratio.max(ratio.recip()),
+        if *ratio > 1.0 { "larger" } else { "smaller" }
+    )]
+    OtherUnit {
+        /// Their median size, as a multiple of the model's.
+        ratio: f32,
+    },
     /// One of several views could not be described.
     #[error("view {index} (counted from 0): {fault}")]
     View {

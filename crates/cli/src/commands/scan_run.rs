@@ -94,7 +94,7 @@ impl<'a> Run<'a> {
         let rows = objects.iter().map(|object| self.row(object, model));
         self.output.write(OBJECTS, |path| table::write(path, table::OBJECT_COLUMNS, rows))?;
 
-        let notes = mismatch::notes(model, &self.params, &objects, self.paths.len());
+        let notes = mismatch::notes(model, &self.params, &self.scans, &objects);
         let summaries: Vec<_> = self.scans.iter().map(Scan::summary).collect();
         let pictured = objects.into_iter().zip(pictures.into_iter().flatten());
         let report = Report {

@@ -67,6 +67,7 @@ fn another_unit_or_another_up_is_mentioned() {
     let classify = "classify cut/model.objdisc --segmented --out out";
     assert!(!desk.ok(&format!("{classify} objects --up z")).contains("note"));
     desk.says(&format!("{classify} mm"), "times larger");
+    desk.refuses(1, "learn cut/model.objdisc mm --segmented --out out", "times larger");
     desk.says(&format!("{classify} objects --up y"), "the model's was z");
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use objdisc_classes::{Catalogue, ClassId, topics_of_classes};
-use objdisc_geometry::Cloud;
+use objdisc_geometry::{Cloud, quantile};
 use objdisc_lda::Inference;
 use objdisc_spin::{Describer, Description, PublishedDescriber, Subject};
 use rayon::prelude::*;
@@ -14,6 +14,9 @@ use super::scan::{reduce_all, subjects};
 use super::{Object, Params, Scan, published};
 use crate::progress::{map_with_progress, report, stage};
 use crate::{Error, Pipeline, Progress, UNWATCHED, model_file};
+
+/// Sizes that are this many times off are in another unit. An inch is a 39th of a metre.
+const OTHER_UNIT: f32 = 30.0;
 
 /// The classes that were discovered, and all that is needed to recognise them in new scans.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,7 +58,8 @@ impl Model {
     /// Learns from more clouds without the earlier ones, and returns their objects.
     ///
     /// Known classes keep their numbers. Objects of an unknown kind are remembered, and become a
-    /// new class once enough of them agree. After an error the model is unchanged.
+    /// new class once enough of them agree. Clouds in [another unit](Self::check_unit) are refused.
+    /// After an error the model is unchanged.
     pub fn learn(&mut self, clouds: &[Cloud]) -> Result<Vec<Object>, Error> {
         self.learn_scans(&reduce_all(clouds, &self.params)?, UNWATCHED)
     }
@@ -69,6 +73,7 @@ impl Model {
         let Words::Learnt(describer) = &self.words else {
             return Err(Error::Published("cannot go on learning: its words and topics are fixed"));
         };
+        self.check_unit(scans)?;
         let subjects = subjects(scans, &self.params)?;
         let descriptions = describe_all(describer, &subjects, &stage(progress, 0.0..0.6))?;
         let mut catalogue = self.catalogue.clone();
@@ -79,6 +84,15 @@ impl Model {
         let verdicts = (descriptions.into_par_iter().zip(found))
             .map(|(description, found)| self.verdict(description, found.class, found.confidence));
         Ok(objects(scans, verdicts.collect()))
+    }
+
+    /// Gives [`Error::OtherUnit`] if the median object is over 30 times larger or smaller than the
+    /// model's was. A model that was given its scale does not know that size, and passes all.
+    pub fn check_unit(&self, scans: &[Scan]) -> Result<(), Error> {
+        let diameters = subjects(scans, &self.params)?.into_iter().map(|one| one.sample.diameter());
+        let ratio = quantile(diameters, 0.5).map_or(1.0, |median| median / self.scale());
+        let fits = self.params.scale.is_some() || ratio.max(ratio.recip()) <= OTHER_UNIT;
+        fits.then_some(()).ok_or(Error::OtherUnit { ratio })
     }
 
     pub(super) fn verdict(
