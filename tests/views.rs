@@ -190,6 +190,7 @@ fn bad_settings_and_no_views_are_refused() {
     let with = |method, distance| Params { method, distance: Some(distance), ..into(2) };
     assert!(refusal(&[], into(2)).contains("no views"));
     assert!(refusal(&few, into(0)).contains("at least 1"));
+    assert_eq!(refusal(&[], into(5000)), "classes is 5000, but must be at most 4096");
     assert!(refusal(&few, Params { paper: true, ..into(2) }).contains("its own number"));
     assert!(refusal(&few, with(Method::KMeans, Distance::L1)).contains("Euclidean"));
     assert!(refusal(&few, with(Method::Hierarchy, Distance::Cemd)).contains("CEMD"));

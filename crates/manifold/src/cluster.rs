@@ -7,10 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::items::Items;
 use crate::joining::{Candidate, Joining};
 use crate::progress::{Progress, Stage};
-use crate::rows::{Rows, centered, check_table};
-use crate::{
-    Branching, Clustering, Distance, Error, NeighborGraph, POINT_WIDTH, growing, likeness, points,
-};
+use crate::rows::{Distinct, Rows, centered, check_table};
+use crate::{Branching, Clustering, Distance, Error, NeighborGraph, growing, likeness, points};
 
 /// The settings of a clustering. The defaults need no tuning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,7 +59,7 @@ pub fn cluster_with_progress(
     let distinct = Rows::new(values, width)?.distinct();
     let items = Items::of_rows(Rows { values: &distinct.values, width }, params.distance)
         .map_err(|error| distinct.in_callers_rows(error))?;
-    Ok(cluster_items(&items, None, params, Stage::whole(progress))?.expanded(&distinct.row_of))
+    cluster_distinct(&distinct, &items, None, params, Stage::whole(progress))
 }
 
 /// As [`cluster`], for `f64` values in any unit and at any distance from the origin, such as UTM coordinates.
@@ -92,8 +90,26 @@ pub fn cluster_by(
     Items::under(count, distance, |items| cluster_items(items, None, params, Stage::silent()))
 }
 
+/// Clusters the `items` that describe distinct rows, and labels all of the caller's rows.
+pub(crate) fn cluster_distinct(
+    distinct: &Distinct,
+    items: &Items,
+    kinds: Option<&Items>,
+    params: &Params,
+    stage: Stage,
+) -> Result<Clustering, Error> {
+    let found = if params.clusters.is_none() && params.paper.is_none() && distinct.are_heaps() {
+        let each_alone = Params { clusters: Some(items.count), ..*params };
+        let candidates = Candidate::summing(std::iter::repeat_n(1.0, items.count - 1));
+        Clustering { candidates, ..cluster_items(items, kinds, &each_alone, stage)? }
+    } else {
+        cluster_items(items, kinds, params, stage)?
+    };
+    Ok(found.expanded(&distinct.row_of))
+}
+
 /// `kinds`, if given, is another description of the same items, by which instances are compared.
-pub(crate) fn cluster_items(
+fn cluster_items(
     items: &Items,
     kinds: Option<&Items>,
     params: &Params,
@@ -111,7 +127,7 @@ pub(crate) fn cluster_items(
         let graph = graph(branching.neighbors())?;
         Clustering::unjoined(growing::grow(items, &graph, branching), graph.recall())
     } else if items.count == 1 {
-        let candidates = vec![Candidate { clusters: 1, score: 0.0 }];
+        let candidates = Candidate::summing([]);
         Clustering::joined(
             Joining { fragments: vec![0], links: Vec::new(), candidates },
             None,
@@ -119,7 +135,6 @@ pub(crate) fn cluster_items(
         )?
     } else if let Some((rows, Distance::L2)) = items.rows
         && kinds.is_none()
-        && rows.width <= POINT_WIDTH
         && let Some(joining) = points::join(rows, params, stage)?
     {
         Clustering::joined(joining, params.clusters, 1.0)?

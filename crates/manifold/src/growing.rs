@@ -9,10 +9,10 @@ use crate::graph::check_neighbors;
 use crate::items::Items;
 use crate::{Error, NeighborGraph, Patch};
 
-/// The weight of the scaled projected distance in the continuity score. The slides give none.
+/// The weight of the scaled projected distance in the continuity score. Erai gives none.
 const ALPHA: f32 = 0.5;
 
-/// The neighbours that make an item's patch, with the item itself. The slides give no number.
+/// The neighbours that make an item's patch, with the item itself. Erai gives no number.
 const PATCH_NEIGHBORS: usize = 8;
 
 /// To how many of its best neighbours an item passes its label.
@@ -33,7 +33,7 @@ pub enum Branching {
 }
 
 impl Branching {
-    /// The slides' best setting under CEMD.
+    /// Erai's best setting under CEMD.
     pub const PUBLISHED: Self = Self::Dynamic { k_min: 1, k_max: 21 };
 
     /// How many neighbours are labelled at most, and how many are looked at.
@@ -62,7 +62,7 @@ impl Branching {
 
 /// The cluster of each item, numbered in the order in which they were started.
 ///
-/// The slides start each cluster at any unlabelled item. Here it is the one with the closest neighbours, so that the
+/// Erai starts each cluster at any unlabelled item. Here it is the one with the closest neighbours, so that the
 /// order of the input does not matter.
 pub(crate) fn grow(items: &Items, graph: &NeighborGraph, branching: Branching) -> Vec<usize> {
     const UNLABELED: usize = usize::MAX;

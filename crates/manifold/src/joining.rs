@@ -11,6 +11,17 @@ pub struct Candidate {
     pub score: f32,
 }
 
+impl Candidate {
+    /// Each number from one up, given what each further cluster gains.
+    pub(crate) fn summing(gains: impl IntoIterator<Item = f32>) -> Vec<Self> {
+        let mut all = vec![Self { clusters: 1, score: 0.0 }];
+        for gain in gains {
+            all.push(Self { clusters: all.len() + 1, score: all[all.len() - 1].score + gain });
+        }
+        all
+    }
+}
+
 /// Two fragments whose clusters are joined, and how high in the tree.
 pub(crate) type Link = (usize, usize, f32);
 

@@ -1,4 +1,4 @@
-//! The slides' local patch, and the continuity score that is measured against it.
+//! Erai's local patch, and the continuity score that is measured against it.
 
 use nalgebra::{DMatrix, DVector};
 

@@ -67,6 +67,19 @@ pub(crate) struct Distinct {
 }
 
 impl Distinct {
+    /// Whether the rows are too few to show a shape, and each is repeated more often than there are
+    /// rows. Such rows are clusters with no spread.
+    pub fn are_heaps(&self) -> bool {
+        const MAX_HEAPS: usize = 40;
+        let mut copies = [0; MAX_HEAPS];
+        for &row in &self.row_of {
+            let Some(copies) = copies.get_mut(row as usize) else { return false };
+            *copies += 1;
+        }
+        let rows = copies.partition_point(|&copies| copies > 0);
+        rows > 0 && copies[..rows].iter().all(|&copies| copies > rows)
+    }
+
     /// Makes an error that names a distinct row name the first item that equals it.
     pub fn in_callers_rows(&self, mut error: Error) -> Error {
         if let Error::Mass { item, .. } | Error::EmptyHistogram(item) = &mut error {
@@ -127,7 +140,7 @@ pub(crate) fn centered<T: Copy + Into<f64>>(values: &[T], width: usize) -> Vec<f
     offsets().map(|offset| (offset / unit).clamp(-FARTHEST, FARTHEST) as f32).collect()
 }
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
+pub(crate) fn median(mut values: Vec<f64>) -> Option<f64> {
     let middle = values.len() / 2;
     (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
 }

@@ -1,5 +1,6 @@
 //! Rows of many dimensions: joining by links and by likeness, and whitening.
 
+use std::cell::RefCell;
 use std::f32::consts::TAU;
 use std::ops::ControlFlow;
 
@@ -62,6 +63,62 @@ fn long_rings_stay_whole_though_any_cut_of_them_is_cheap() {
     for params in [Params::default(), into(3)] {
         assert!(same_partition(&cluster(&values, WIDTH, &params).unwrap().labels, &truth));
     }
+}
+
+#[track_caller]
+fn assert_counted((values, truth): (Vec<f32>, Vec<usize>), least_accuracy: f64) {
+    let found = cluster(&values, WIDTH, &Params::default()).unwrap();
+    assert_eq!(found.clusters, truth[truth.len() - 1] + 1);
+    let labels: Vec<_> = found.labels.into_iter().map(Some).collect();
+    assert!(objdisc_eval::agreement(&truth, &labels).unwrap().accuracy >= least_accuracy);
+}
+
+#[test]
+fn blobs_are_counted_at_any_size_whether_they_touch_or_not() {
+    for size in [100, 1000, 3000] {
+        assert_counted(groups(&[size], 1.0, |_, _| Vec::new()), 1.0);
+        for (step, least_accuracy) in [(100.0, 1.0), (6.0, 0.97)] {
+            let start = |group: usize, _| vec![step * group as f32];
+            assert_counted(groups(&[size; 3], 1.0, start), least_accuracy);
+        }
+    }
+}
+
+#[test]
+fn unevenly_sampled_loops_and_sheets_are_counted_at_any_size() {
+    let random = RefCell::new(ChaCha8Rng::seed_from_u64(2));
+    let draw = || random.borrow_mut().random::<f32>();
+    for size in [200, 1000, 3000] {
+        let ring = |group: usize, _| {
+            let (sine, cosine) = (TAU * draw()).sin_cos();
+            vec![cosine + 5.0 * group as f32, sine]
+        };
+        assert_counted(groups(&[size; 3], 1e-3, ring), 1.0);
+        assert_counted(
+            groups(&[size; 2], 1e-3, |group, _| vec![draw(), draw(), group as f32]),
+            1.0,
+        );
+    }
+}
+
+#[test]
+fn small_blobs_that_touch_are_parted_while_a_long_ring_stays_whole() {
+    let start = |group: usize, angle: f32| match group {
+        0 => vec![2000.0 * angle.cos(), 2000.0 * angle.sin()],
+        _ => vec![6.0 * group as f32],
+    };
+    assert_counted(groups(&[3000, 100, 100], 1.0, start), 0.99);
+}
+
+#[test]
+fn lines_that_cross_are_separated_when_they_are_turned_into_many_columns() {
+    let (values, truth) =
+        groups(&[300, 300], 0.01, |group, along| vec![along - 3.0, (along - 3.0) * group as f32]);
+    let turned = |row: &[f32]| {
+        let wave = |column: usize| (TAU * column as f32 / WIDTH as f32).sin_cos();
+        (0..WIDTH).map(wave).map(|(x, y)| 7.0 + x * row[0] + y * row[1]).collect::<Vec<_>>()
+    };
+    assert_counted((values.chunks(WIDTH).flat_map(turned).collect(), truth), 0.97);
 }
 
 #[test]

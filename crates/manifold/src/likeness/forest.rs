@@ -40,6 +40,10 @@ impl Forest {
         self.sizes.len()
     }
 
+    pub fn joins(&self) -> usize {
+        self.links.len()
+    }
+
     pub fn clusters(&self) -> usize {
         self.fragments() - self.links.len()
     }
@@ -114,10 +118,7 @@ impl Forest {
     pub fn weights(&mut self, edges: impl Iterator<Item = Edge>) -> Weights {
         let mut weights = Weights::new(self.fragments());
         for Edge { from, to, weight } in edges {
-            let [a, b] = [from, to].map(|item| self.cluster_of(item));
-            if a != b {
-                weights.add(a, b, 0.5 * weight);
-            }
+            weights.vote(self.cluster_of(from), self.cluster_of(to), weight);
         }
         weights
     }

@@ -3,6 +3,7 @@
 
 mod count;
 mod forest;
+mod seams;
 mod ward;
 mod weights;
 
@@ -22,6 +23,8 @@ const NEIGHBORS: usize = 30;
 const KNIT: f32 = 0.08;
 /// A neighbour this many times as far as the one before it lies across a gap.
 const GAP: f32 = 1.1;
+/// On a curve, chance leaves this many mean steps between one neighbour and the next.
+const CHANCE_STEPS: f32 = 6.0;
 /// The nearest few neighbours are too irregular to show a gap.
 const BEFORE_ANY_GAP: usize = 3;
 /// The items that stand for a cluster: enough to match pose with pose among instances, and fewer to
@@ -60,15 +63,19 @@ pub(crate) fn join(
         forest.join(weights.clone(), 0.0);
         join_alike(&mut forest, items, SAMPLES, stage)?;
     }
-    let (fragments, links) = forest.into_tree();
-    let candidates = count::candidates(&fragments, &links, weights, &twins);
-    Ok(Joining { fragments, links, candidates })
+    let (fragments, mut links) = forest.into_tree();
+    let mut gains = seams::gains(&fragments, &links, weights);
+    twins.overrule(&mut gains);
+    if clusters.is_none() {
+        (links, gains) = count::weakest_last(&links, &gains);
+    }
+    Ok(Joining { fragments, links, candidates: count::candidates(&gains) })
 }
 
 /// Joins the parts of each instance that links left apart.
 fn join_twins(forest: &mut Forest, whitened: Rows, clusters: Option<usize>) -> Twins {
     let mut means = Means::of(forest, whitened);
-    let twins = Twins { from_clusters: forest.clusters(), distances: means.join(forest, TWIN, 1) };
+    let twins = Twins { first: forest.joins(), distances: means.join(forest, TWIN, 1) };
     let instances = forest.clusters() as f32;
     if let Some(clusters) = clusters.filter(|&asked| instances < INSTANCES_IN_A_KIND * asked as f32)
     {
@@ -103,8 +110,8 @@ fn edges(graph: &NeighborGraph) -> impl Iterator<Item = Edge> + '_ {
 fn votes(neighbors: &[Neighbor]) -> impl Iterator<Item = (usize, f32)> + '_ {
     let weights = neighbors.iter().enumerate().scan(1.0, |trust, (rank, to)| {
         if rank >= BEFORE_ANY_GAP {
-            // Along a curve, distance grows with rank, by a step for every second neighbour.
-            let expected = neighbors[rank - 1].distance * GAP.max(1.0 + 2.0 / rank as f32);
+            // Along a curve, distance grows with rank, and by an uneven step.
+            let expected = neighbors[rank - 1].distance * GAP.max(1.0 + CHANCE_STEPS / rank as f32);
             if to.distance > expected {
                 // The floor keeps every link above zero.
                 *trust = f32::max(*trust * (expected / to.distance).powi(8), 1e-6);

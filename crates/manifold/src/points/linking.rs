@@ -133,14 +133,5 @@ fn evidence_against<const D: usize>(
 /// there are, the more borders chance has to try.
 pub(super) fn candidates(links: &[Link]) -> Vec<Candidate> {
     let by_chance = 2.0 + 3.5 * (links.len() as f32 + 1.0).ln();
-    let scores = links.iter().rev().scan(0.0, |score, link| {
-        *score += (link.2.max(0.1) / by_chance).ln();
-        Some(*score)
-    });
-    [0.0]
-        .into_iter()
-        .chain(scores)
-        .zip(1..)
-        .map(|(score, clusters)| Candidate { clusters, score })
-        .collect()
+    Candidate::summing(links.iter().rev().map(|link| (link.2.max(0.1) / by_chance).ln()))
 }

@@ -18,6 +18,7 @@ mod necks;
 mod owners;
 mod sample;
 mod shape;
+mod span;
 mod valley;
 
 use rand::{RngExt, SeedableRng};
@@ -42,11 +43,16 @@ const SAMPLE_PER_CLUSTER: usize = 60;
 /// Patches need this many points for each cluster, and for each neighbour of a point.
 const MIN_POINTS_EACH: usize = 4;
 
-/// Joins distinct points, unless there are too few to fit a patch to each of the clusters asked for.
+/// Joins distinct points, unless they span too many dimensions, or are too few to fit a patch to
+/// each of the clusters asked for.
 pub(crate) fn join(rows: Rows, params: &Params, stage: Stage) -> Result<Option<Joining>, Error> {
     let fewest = params.clusters.unwrap_or(1);
     if rows.count().min(MAX_SAMPLE) < MIN_POINTS_EACH * fewest.max(sample::NEIGHBORS) {
         return Ok(None);
+    }
+    if rows.width > POINT_WIDTH {
+        let Some((values, width)) = span::flattened(rows) else { return Ok(None) };
+        return join(Rows { values: &values, width }, params, stage);
     }
     let varies = |&column: &usize| {
         (1..rows.count()).any(|item| rows.row(item)[column] != rows.row(0)[column])

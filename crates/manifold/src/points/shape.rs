@@ -174,7 +174,7 @@ impl<const D: usize> Shape<D> {
             + along.map(|position| regained(position.min(1e3)).max(0.0)).sum::<f32>()
     }
 
-    /// The squared distance of a point from the patch's surface: the slides' embedding error, for a bent patch.
+    /// The squared distance of a point from the patch's surface: Erai's embedding error, for a bent patch.
     pub fn squared_error(&self, point: &Vector<D>) -> f32 {
         self.unbent(point)[self.dimension..].iter().map(|offset| offset * offset).sum()
     }

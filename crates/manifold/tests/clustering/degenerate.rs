@@ -52,6 +52,13 @@ fn the_tree_gives_the_labels_back_even_if_repeats_make_a_small_cluster_the_commo
 }
 
 #[test]
+fn a_few_rows_that_are_each_repeated_many_times_are_a_cluster_each() {
+    let rows = [0.0, 0.0, 1.0, 0.0, 5.0, 5.0];
+    let count = |copies| cluster(&rows.repeat(copies), 2, &Params::default()).unwrap().clusters;
+    assert_eq!([count(2), count(100)], [1, 3]);
+}
+
+#[test]
 fn a_line_and_a_perfect_plane_are_one_cluster() {
     let line: Vec<f32> =
         (0..2000).flat_map(|at| [1.0, 2.0, 3.0].map(|step| step * at as f32)).collect();

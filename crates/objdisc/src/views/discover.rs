@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::described::{describe, signatures};
 use super::group::group;
+use super::params::check_classes;
 use super::{Described, Model, Object, Params};
 use crate::progress::{report, stage};
 use crate::{Error, Progress, UNWATCHED};
@@ -61,6 +62,8 @@ pub fn discover_described(
     let completion = Completion::fit(&signatures, params.recipe())?;
     let rows = completion.complete(&signatures)?;
     let groups = group(&rows, params, &stage(progress, 0.0..0.85))?;
+    let found = groups.labels.iter().max().map_or(0, |last| last + 1);
+    check_classes("the number of classes found", found)?;
     let classes: Vec<_> = groups.labels.iter().map(|&label| ClassId(label)).collect();
     let (model, descriptors) = Model::fit(*params, completion, rows, &groups.labels)?;
     report(progress, 0.9)?;

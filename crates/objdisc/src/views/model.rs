@@ -123,9 +123,10 @@ impl Model {
         self.catalogue.validate()?;
         self.whitening.iter().try_for_each(Whitening::validate)?;
         let recipe = self.params.recipe();
+        let whitened_width = (recipe == Recipe::Standard).then_some(recipe.width());
         let agree = self.completion.recipe() == recipe
             && self.catalogue.width() == recipe.width()
-            && self.whitening.iter().all(|whitening| whitening.width() == recipe.width());
+            && self.whitening.as_ref().map(Whitening::width) == whitened_width;
         if agree { Ok(()) } else { Err(Error::Settings("its parts are for different signatures")) }
     }
 
@@ -143,4 +144,19 @@ fn whitened(whitening: Option<&Whitening>, rows: Vec<f32>) -> Result<Vec<f32>, E
 
 fn object(found: Recognition, descriptor: &[f32]) -> Object {
     Object { class: found.class, confidence: found.confidence, descriptor: descriptor.to_vec() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::{TurntableParams, turntable};
+
+    #[test]
+    fn a_model_that_has_lost_its_whitening_is_refused() {
+        let params = TurntableParams { objects: 2, views_each: 4, ..Default::default() };
+        let views: Vec<_> = turntable(&params).unwrap().into_iter().map(|shot| shot.view).collect();
+        let model = crate::views::discover(&views, &Params::default()).unwrap().model;
+        assert!(model.validate().is_ok());
+        assert!(Model { whitening: None, ..model }.validate().is_err());
+    }
 }

@@ -1,3 +1,4 @@
+use objdisc_classes::MAX_CLASSES;
 use objdisc_manifold::Distance;
 use objdisc_signature::Recipe;
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ pub enum Method {
     /// Along the neighbour graph, which follows an object as it turns.
     #[default]
     Manifold,
-    /// Around centres: the slides' baseline.
+    /// Around centres: Erai's baseline.
     KMeans,
     /// By average linkage, in time and memory quadratic in the views.
     Hierarchy,
@@ -19,7 +20,7 @@ pub enum Method {
 /// The settings of discovery from views. The defaults need no tuning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Params {
-    /// The number of classes. Without it, every method takes the number that
+    /// The number of classes, at most 4,096. Without it, every method takes the number that
     /// [`Method::Manifold`] reads from the data, which is that of single objects rather than kinds.
     pub classes: Option<usize>,
     /// How views are grouped.
@@ -39,6 +40,7 @@ impl Params {
         if self.paper && self.classes.is_some() {
             return Err(Error::Published("finds its own number of classes: leave it unset"));
         }
+        self.classes.map_or(Ok(()), |classes| check_classes("classes", classes))?;
         let refusal = match (self.method, self.distance) {
             _ if self.classes == Some(0) => "classes is 0, but must be at least 1",
             (Method::KMeans, Some(Distance::L1 | Distance::Cemd)) => {
@@ -61,4 +63,14 @@ impl Params {
     pub fn distance(&self) -> Distance {
         self.distance.unwrap_or(if self.paper { Distance::Cemd } else { Distance::L2 })
     }
+}
+
+/// Passes a number of classes that a catalogue can hold.
+pub(super) fn check_classes(name: &'static str, classes: usize) -> Result<(), Error> {
+    const _: () = assert!(MAX_CLASSES == 4096, "the message below names the limit");
+    if classes <= MAX_CLASSES {
+        return Ok(());
+    }
+    let (value, accepted) = (classes as f64, "at most 4096");
+    Err(objdisc_manifold::Error::Parameter { name, value, accepted }.into())
 }
