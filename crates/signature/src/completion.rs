@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Part, Recipe, Signature};
 
-const MOST_DONORS: usize = 512;
+const MAX_DONORS: usize = 512;
 /// A missing part is the mean of this many donors', which is steadier than the nearest alone.
 const LENDERS: usize = 3;
 /// A part is used if at least one view in this many has it.
@@ -35,7 +35,7 @@ impl Completion {
         // Sampled in an order of their own, so that the order of the input does not matter.
         let mut donors = signatures.to_vec();
         donors.sort_by_cached_key(|signature| fingerprint(signature.values()));
-        let donors = donors.into_iter().take(MOST_DONORS).cloned().collect();
+        let donors = donors.into_iter().take(MAX_DONORS).cloned().collect();
         Ok(Self { recipe, used, donors })
     }
 

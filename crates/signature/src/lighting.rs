@@ -7,7 +7,7 @@ use crate::statistics::mean;
 
 /// The level to which the surroundings are brought.
 const WHITE: f32 = 0.7;
-const MOST_SAMPLES: usize = 1024;
+const MAX_SAMPLES: usize = 1024;
 /// Surroundings are trusted not at all at the first of these lightnesses, and fully at the second.
 const BRIGHT_ENOUGH: [f32; 2] = [0.15, 0.3];
 /// Likewise for the ratio of their strongest channel to their weakest: past it they are painted.
@@ -18,7 +18,7 @@ const PALE_ENOUGH: [f32; 2] = [3.0, 2.0];
 /// A black or strongly coloured backdrop says nothing of the light, and gives gains of 1. Trust
 /// fades gradually, so that two nearly equal views never fall on two sides of a threshold.
 pub(crate) fn gains(colors: &[Rgb], silhouette: &Silhouette) -> [f32; 3] {
-    let step = (colors.len() - silhouette.area) / MOST_SAMPLES + 1;
+    let step = (colors.len() - silhouette.area) / MAX_SAMPLES + 1;
     let outside = colors.iter().zip(silhouette.covers.iter()).filter(|(_, on)| !**on);
     let mut samples: Vec<Rgb> = outside.step_by(step).map(|(color, _)| *color).collect();
     if samples.is_empty() {
