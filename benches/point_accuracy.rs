@@ -1,5 +1,5 @@
-//! How well manifold clustering separates point sets: with the number of clusters given, without it, and by the
-//! published growing alone.
+//! How well manifold clustering separates point sets: with the number of clusters given, without
+//! it, and by the published growing alone.
 
 use std::path::Path;
 

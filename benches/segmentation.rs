@@ -1,4 +1,5 @@
-//! Objects found by whole-scan segmentation, and its speed. Prints the tables of docs/segmentation.md.
+//! Objects found by whole-scan segmentation, and its speed. Prints the tables of
+//! docs/segmentation.md.
 
 use std::time::Instant;
 

@@ -1,4 +1,5 @@
-//! Learns from data which bins of a histogram are alike, and compares histograms by moving mass between them.
+//! Learns from data which bins of a histogram are alike, and compares histograms by moving mass
+//! between them.
 
 use objdisc_manifold::{Cemd, Error};
 
@@ -12,7 +13,8 @@ fn bump(center: f32, width: f32) -> Vec<f32> {
 }
 
 fn main() -> Result<(), Error> {
-    // In these histograms neighbouring bins rise and fall together, which is all that the fit is told.
+    // In these histograms neighbouring bins rise and fall together, which is all that the fit is
+    // told.
     let data: Vec<f32> = (0..100).flat_map(|step| bump(step as f32 * 0.23, 4.0)).collect();
     let cemd = Cemd::fit(&data, BINS)?;
 

@@ -1,4 +1,5 @@
-//! Separates a circle from the two lines that cross it and each other, without being told how many there are.
+//! Separates a circle from the two lines that cross it and each other, without being told how many
+//! there are.
 
 use std::f32::consts::TAU;
 

@@ -14,7 +14,8 @@ pub const ROWS: &[Row] = &[
     Row { work: "Gibbs sampling, 200 topics", target: 2.0, run: |peers| races(peers, 200) },
 ];
 
-/// The peer makes this many sweeps. objdisc makes no fewer, and more if it needs them for the same likelihood.
+/// The peer makes this many sweeps. objdisc makes no fewer, and more if it needs them for the same
+/// likelihood.
 const SWEEPS: usize = 60;
 
 /// Likelihoods count as the same within this share, which is about how much chains differ.

@@ -13,7 +13,8 @@ pub const ROWS: &[Row] = &[
     Row { work: "k-means", target: 2.0, run: k_means },
 ];
 
-/// The peer's runs of k-means. objdisc makes no fewer, and more if it needs them for the same inertia.
+/// The peer's runs of k-means. objdisc makes no fewer, and more if it needs them for the same
+/// inertia.
 const RESTARTS: usize = 3;
 
 /// Inertias count as the same within this share, which is about how much runs differ.

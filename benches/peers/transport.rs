@@ -1,4 +1,5 @@
-//! The Earth Mover's Distance between signatures, against POT. One distance takes one thread on both sides.
+//! The Earth Mover's Distance between signatures, against POT. One distance takes one thread on
+//! both sides.
 
 use objdisc::manifold::{Cemd, emd};
 use serde_json::json;

@@ -28,7 +28,8 @@ pub fn surfaces(count: usize) -> Vec<f32> {
     (0..count).flat_map(point).collect()
 }
 
-/// Noisy histograms of `width` bins that run round closed curves, as the views of objects on a turntable do.
+/// Noisy histograms of `width` bins that run round closed curves, as the views of objects on a
+/// turntable do.
 pub fn loops(count: usize, width: usize) -> Vec<f32> {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
     let bins: Vec<[f32; 2]> = (0..LOOPS * width).map(|_| rng.random()).collect();

@@ -15,9 +15,9 @@ const FEW_PAIRS: usize = 1024;
 
 /// Groups the finite points so that any two within `gap` of each other share a segment.
 ///
-/// The result is exact. Segments come largest first, and equal ones by their first index; each lists
-/// its indices ascending. None is dropped, however small. Time and memory are about linear in the
-/// number of points, however many lie within the gap of one another.
+/// The result is exact. Segments come largest first, and equal ones by their first index; each
+/// lists its indices ascending. None is dropped, however small. Time and memory are about linear in
+/// the number of points, however many lie within the gap of one another.
 pub fn connected_segments(points: &[Point], gap: f32) -> Result<Vec<Vec<u32>>, Error> {
     Error::check_distance("the gap", gap)?;
     Error::check_count(points)?;

@@ -72,7 +72,8 @@ impl Dendrogram {
 
     /// Each item's cluster once the last `clusters - 1` merges are undone.
     ///
-    /// There are exactly `clusters` of them even when heights tie, numbered in order of their first items.
+    /// There are exactly `clusters` of them even when heights tie, numbered in order of their first
+    /// items.
     pub fn cut(&self, clusters: usize) -> Result<Vec<usize>, Error> {
         if !(1..=self.items).contains(&clusters) {
             return Err(Error::Clusters { clusters, items: self.items });

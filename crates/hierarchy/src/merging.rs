@@ -2,8 +2,8 @@
 //!
 //! Under all three linkages, two clusters that are each other's nearest will merge whatever happens
 //! elsewhere. While such pairs are plenty, all of them merge in one pass that reads the matrix in
-//! order. The rest are found one at a time by following nearest neighbours, which is quadratic for any
-//! input but reads the matrix by columns, and so is several times slower.
+//! order. The rest are found one at a time by following nearest neighbours, which is quadratic for
+//! any input but reads the matrix by columns, and so is several times slower.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
@@ -150,7 +150,8 @@ impl Forest {
         }
     }
 
-    /// The nearest-neighbour chain algorithm. Each cluster on the chain is the nearest of the one before.
+    /// The nearest-neighbour chain algorithm. Each cluster on the chain is the nearest of the one
+    /// before.
     fn merge_along_chains(&mut self) {
         let count = self.clusters.len();
         let (mut active, mut chain) = (Vec::from_iter(0..count), Vec::new());
@@ -175,7 +176,8 @@ impl Forest {
             active.retain(|&other| other != b);
             for &other in active.iter().filter(|&&other| other != a) {
                 let (from_a, from_b) = (self.distance(a, other), self.distance(b, other));
-                // Rounding must not bring the union nearer than both parts, or it could enter the chain twice.
+                // Rounding must not bring the union nearer than both parts, or it could enter the
+                // chain twice.
                 let joined =
                     self.linkage.join(from_a * of_a, from_b * of_b).max(from_a.min(from_b));
                 self.distances[place(count, a, other)] = joined;
@@ -191,7 +193,8 @@ fn nearest_of_all<S: Simd>(_: S, forest: &Forest) -> Vec<u32> {
     let (mut nearest, mut least) = (vec![0; count], vec![f32::INFINITY; count]);
     for cluster in 0..count {
         let row = forest.row(cluster);
-        // Distances are not negative, so their bits sort as they do, and an integer minimum is vectorised.
+        // Distances are not negative, so their bits sort as they do, and an integer minimum is
+        // vectorised.
         let mut best = u64::MAX;
         let later = nearest[cluster + 1..].iter_mut().zip(&mut least[cluster + 1..]);
         for (index, ((nearest, least), &distance)) in later.zip(row).enumerate() {

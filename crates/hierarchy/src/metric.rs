@@ -83,7 +83,8 @@ impl Items {
         });
         for (item, row) in (first..).zip(rows) {
             match self.metric {
-                // For unit masses, 1 - intersection is half the L1 distance, which never rounds below zero.
+                // For unit masses, 1 - intersection is half the L1 distance, which never rounds
+                // below zero.
                 Metric::Intersection => row.iter_mut().for_each(|sum| *sum *= 0.5),
                 Metric::L2 => (item + 1..).zip(row.iter_mut()).for_each(|(other, sum)| {
                     *sum = if sum.is_finite() { sum.sqrt() } else { self.wide_l2(item, other) };

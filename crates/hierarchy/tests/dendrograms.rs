@@ -65,7 +65,8 @@ fn linkage_matches_kodama_whether_mutual_neighbors_are_many_or_few() {
     let mut rng = ChaCha8Rng::seed_from_u64(4);
     let methods = [kodama::Method::Single, kodama::Method::Complete, kodama::Method::Average];
     for (linkage, method) in LINKAGES.into_iter().zip(methods) {
-        // The more that each item's own remoteness counts, the more items share one nearest neighbour.
+        // The more that each item's own remoteness counts, the more items share one nearest
+        // neighbour.
         for hubs in [0.0, 1.0, 100.0] {
             let remoteness: Vec<f32> = (0..300).map(|_| hubs * rng.random::<f32>()).collect();
             let points: Vec<[f32; 3]> = (0..300).map(|_| rng.random()).collect();

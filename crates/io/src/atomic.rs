@@ -10,9 +10,9 @@ use crate::Error;
 
 /// Has `write` fill a temporary file beside `path`, flushes it to the disk, and renames it.
 ///
-/// After an error, a full disk or a kill, an earlier file at `path` is still whole. The new file has
-/// that file's permissions, or else those of any new file. A symbolic link is followed, and a device
-/// or pipe is written directly. The folder must exist.
+/// After an error, a full disk or a kill, an earlier file at `path` is still whole. The new file
+/// has that file's permissions, or else those of any new file. A symbolic link is followed, and a
+/// device or pipe is written directly. The folder must exist.
 pub fn write_atomically(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

@@ -41,8 +41,8 @@ pub fn find_clouds_with(
 /// Lists the views among `inputs`, as [`find_clouds`] lists clouds.
 ///
 /// Every PNG and JPEG file is a view, readable or not, except the depth and mask images that
-/// [`read_view`](crate::read_view) takes in with another. In a folder that has other images, those of
-/// 16-bit grey are depth images too, and are passed over.
+/// [`read_view`](crate::read_view) takes in with another. In a folder that has other images, those
+/// of 16-bit grey are depth images too, and are passed over.
 pub fn find_views(inputs: &[PathBuf], skip: Option<&Path>) -> Result<Vec<PathBuf>, Error> {
     let is_image = |path: &PathBuf| matches!(extension(path).as_str(), "png" | "jpg" | "jpeg");
     let is_bare_depth = |path: &PathBuf| {

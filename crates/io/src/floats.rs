@@ -53,7 +53,8 @@ pub(crate) fn read(
     Ok(CloudFile { cloud: file.cloud.with_viewpoint(Viewpoint::at([0.0; 3])), ..file })
 }
 
-/// Whether every fifth float is a small whole number, as a laser's index is, and most others are not.
+/// Whether every fifth float is a small whole number, as a laser's index is, and most others are
+/// not.
 fn has_rings(start: &[u8]) -> bool {
     let floats = start.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
     let whole: Vec<_> = floats.map(|value| value == f32::from(value as u8)).collect();

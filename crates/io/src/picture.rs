@@ -9,7 +9,8 @@ use crate::MAX_PIXELS;
 use crate::error::{Fault, Place, refuse};
 use crate::source::Source;
 
-/// Deflate packs 1,032 bytes into one at best, and a byte holds eight pixels at most. JPEG does less.
+/// Deflate packs 1,032 bytes into one at best, and a byte holds eight pixels at most. JPEG does
+/// less.
 const MAX_PIXELS_PER_BYTE: u64 = 1032 * 8;
 
 /// The largest pixel is four channels of 16 bits.

@@ -20,7 +20,8 @@ pub(crate) enum ByteOrder {
     Big,
 }
 
-/// Receives a column of numbers. A trait rather than a closure, so that each type gets its own loop.
+/// Receives a column of numbers. A trait rather than a closure, so that each type gets its own
+/// loop.
 pub(crate) trait Sink {
     fn accept(self, values: impl Iterator<Item = f64>);
 }

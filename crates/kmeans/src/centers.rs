@@ -48,7 +48,8 @@ impl Centers {
 
     /// The nearest centre of each row of `items`; of two equally near, the first.
     ///
-    /// Rows are handled 32 at a time, so pass many in one call. A row's label does not depend on the others.
+    /// Rows are handled 32 at a time, so pass many in one call. A row's label does not depend on
+    /// the others.
     pub fn assign(&self, items: &[f32]) -> Result<Vec<usize>, Error> {
         let width = self.width;
         let mut found = vec![0; count_rows(items, width)?];

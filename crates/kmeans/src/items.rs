@@ -35,7 +35,8 @@ impl<'a> Items<'a> {
         (1usize << 15).div_ceil(centers * self.width)
     }
 
-    /// Labels each item with its nearest centre. Returns those that moved, in order, with their old labels.
+    /// Labels each item with its nearest centre. Returns those that moved, in order, with their old
+    /// labels.
     pub(crate) fn relabel(&self, centers: &[f32], labels: &mut [usize]) -> Vec<(usize, usize)> {
         let (search, width) = (Search::new(centers, &self.origin), self.width);
         let share = TILE * self.tiles_a_task(centers.len() / width);

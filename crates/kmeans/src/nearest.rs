@@ -1,7 +1,8 @@
 //! The nearest centre of each item in a tile.
 //!
-//! Centres are ranked by `|c|² / 2 - x·c`, one multiply-add a column. That form cancels badly, so an
-//! item whose best centres are within rounding of each other is settled by true distances in `f64`.
+//! Centres are ranked by `|c|² / 2 - x·c`, one multiply-add a column. That form cancels badly, so
+//! an item whose best centres are within rounding of each other is settled by true distances in
+//! `f64`.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;

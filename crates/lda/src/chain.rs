@@ -1,4 +1,5 @@
-//! The state of one Markov chain: a topic for each occurrence, and the counts that follow from them.
+//! The state of one Markov chain: a topic for each occurrence, and the counts that follow from
+//! them.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -25,7 +26,8 @@ impl Problem<'_> {
         self.classes?.of_document[document]
     }
 
-    /// A document's class and its prior on it, as a whole number of occurrences so that counts stay exact.
+    /// A document's class and its prior on it, as a whole number of occurrences so that counts stay
+    /// exact.
     pub(crate) fn class_prior(&self, document: usize) -> Option<(usize, f32)> {
         let prior = self.classes?.weight * self.corpus.span(document).len() as f32;
         Some((self.class_of(document)?, prior.round().min(MAX_REPEATS as f32)))

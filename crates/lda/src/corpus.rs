@@ -6,7 +6,8 @@ use std::ops::Range;
 use crate::Error;
 use crate::params::check_cells;
 
-/// The most occurrences in a corpus. Larger ones can be learnt in parts, with [`Model::update`](crate::Model::update).
+/// The most occurrences in a corpus. Larger ones can be learnt in parts, with
+/// [`Model::update`](crate::Model::update).
 pub const MAX_OCCURRENCES: usize = 1 << 27;
 
 /// The most occurrences of one word, or in one document: the sampler counts them exactly in `f32`.
@@ -34,7 +35,8 @@ impl Corpus {
         )
     }
 
-    /// From a row of `vocabulary` counts for each document. Its occurrences are then in order of word.
+    /// From a row of `vocabulary` counts for each document. Its occurrences are then in order of
+    /// word.
     pub fn from_counts(counts: &[u32], vocabulary: usize) -> Result<Self, Error> {
         if vocabulary == 0 || !counts.len().is_multiple_of(vocabulary) {
             return Err(Error::Shape { counts: counts.len(), vocabulary });

@@ -43,7 +43,8 @@ pub fn fit_from_classes(corpus: &Corpus, classes: &Classes, params: &Params) -> 
     fit_with_progress(corpus, Some(classes), params, &|_| ControlFlow::Continue(()))
 }
 
-/// [`fit`] or [`fit_from_classes`], reporting the share done at each sweep to a callback that can cancel the job.
+/// [`fit`] or [`fit_from_classes`], reporting the share done at each sweep to a callback that can
+/// cancel the job.
 pub fn fit_with_progress(
     corpus: &Corpus,
     classes: Option<&Classes>,

@@ -110,7 +110,8 @@ struct Kernel<'a, S, V> {
     simd: S,
     sampler: Sampler,
     blocks: &'a mut [Block<V>],
-    /// For each occurrence of the batch and each block, the weights of that block and all earlier ones, by lane.
+    /// For each occurrence of the batch and each block, the weights of that block and all earlier
+    /// ones, by lane.
     running: &'a mut [V],
     /// The same for the last block, which covers all topics.
     weights: &'a mut [V; BATCH],
@@ -232,7 +233,8 @@ fn unit<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, lane: usize) -> V {
     V::from_slice(simd, &UNITS.0[lane][..V::LEN])
 }
 
-/// Draws a lane from each vector of weights. Also returns how far into that lane's weight each draw fell.
+/// Draws a lane from each vector of weights. Also returns how far into that lane's weight each draw
+/// fell.
 #[inline(always)]
 fn draw_lanes<S: Simd, V: SimdFloat<S, Element = f32>>(
     simd: S,

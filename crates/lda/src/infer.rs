@@ -1,7 +1,8 @@
 //! The topics of a new document, with phi fixed.
 //!
-//! In place of drawing a topic for each occurrence, it is shared among the topics by the weights that
-//! the sampler would use, until the mixture settles. Nothing is random, so there is no noise and no seed.
+//! In place of drawing a topic for each occurrence, it is shared among the topics by the weights
+//! that the sampler would use, until the mixture settles. Nothing is random, so there is no noise
+//! and no seed.
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use fearless_simd_macros::simd;
@@ -21,7 +22,8 @@ pub struct Inference {
     pub mixture: Vec<f32>,
     /// The likeliest topic of each occurrence; none for a word that the model has never seen.
     pub topics: Vec<Option<u16>>,
-    /// The share of the occurrences whose words the model has never seen. They do not affect the mixture.
+    /// The share of the occurrences whose words the model has never seen. They do not affect the
+    /// mixture.
     pub unseen_share: f32,
 }
 

@@ -5,7 +5,8 @@ use crate::chain::{Chain, Problem};
 /// Sweeps between two points of the trace.
 pub(crate) const TRACE_STEP: usize = 10;
 
-/// A chain has converged once the last third of its sweeps gained less than this, in nats an occurrence.
+/// A chain has converged once the last third of its sweeps gained less than this, in nats an
+/// occurrence.
 const LEAST_GAIN: f64 = 0.002;
 
 /// A chain from a random start can idle for a while before its topics part.
@@ -26,7 +27,8 @@ pub(crate) fn has_converged(trace: &[TracePoint]) -> bool {
     last.sweeps >= LEAST_SWEEPS && last.log_likelihood - earlier.log_likelihood < LEAST_GAIN
 }
 
-/// `ln Γ(x)` for `x > 0`, to about 1e-11: Stirling's series, after stepping `x` up to where it is accurate.
+/// `ln Γ(x)` for `x > 0`, to about 1e-11: Stirling's series, after stepping `x` up to where it is
+/// accurate.
 fn ln_gamma(mut x: f64) -> f64 {
     let mut product = 1.0;
     while x < 12.0 {
@@ -79,7 +81,8 @@ impl Likelihood {
     pub(crate) fn new(problem: &Problem) -> Self {
         let Problem { corpus, params, .. } = problem;
         let alpha = f64::from(params.alpha);
-        // A class's prior sits in the table of counts, so the table's terms count it as occurrences.
+        // A class's prior sits in the table of counts, so the table's terms count it as
+        // occurrences.
         let of_document = |(document, length): (usize, usize)| {
             let prior = problem.class_prior(document).map_or(0.0, |(_, prior)| f64::from(prior));
             -ln_rising(alpha, prior)

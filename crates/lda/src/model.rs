@@ -9,7 +9,8 @@ use crate::fit::fit_after;
 use crate::table::Table;
 use crate::{Classes, Corpus, Document, Error, MAX_REPEATS, MAX_TOPICS, Params};
 
-/// How often each word occurred in each topic. Its size does not depend on how many documents it has seen.
+/// How often each word occurred in each topic. Its size does not depend on how many documents it
+/// has seen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Model {
     pub(crate) alpha: f32,
@@ -46,7 +47,8 @@ impl Model {
         self.counts.len() / self.topics()
     }
 
-    /// Phi: for each topic, a row with the probability of each word, `(n_wj + beta) / (n_j + W beta)`.
+    /// Phi: for each topic, a row with the probability of each word,
+    /// `(n_wj + beta) / (n_j + W beta)`.
     pub fn phi(&self) -> Vec<f32> {
         let of_topic = |(topic, scale)| {
             self.word_rows().map(move |row| (row[topic] as f32 + self.beta) * scale)
@@ -56,8 +58,8 @@ impl Model {
 
     /// Learns from new documents without the old ones, whose counts stay as they are.
     ///
-    /// The model takes the priors of `params`. More topics than it has are added after its own, and a
-    /// larger vocabulary adds words. After an error the model is unchanged.
+    /// The model takes the priors of `params`. More topics than it has are added after its own, and
+    /// a larger vocabulary adds words. After an error the model is unchanged.
     pub fn update(
         &mut self,
         corpus: &Corpus,

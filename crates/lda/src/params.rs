@@ -8,7 +8,8 @@ use crate::error::{check_count, check_range};
 /// The most topics.
 pub const MAX_TOPICS: usize = 4_096;
 
-/// The limit on (vocabulary + documents) × topics, counting at least 8 topics. A chain's tables then take 0.5 GB.
+/// The limit on (vocabulary + documents) × topics, counting at least 8 topics. A chain's tables
+/// then take 0.5 GB.
 pub const MAX_CELLS: usize = 1 << 27;
 
 /// The most chains.
@@ -25,7 +26,8 @@ const PRIORS: RangeInclusive<f32> = 1e-6..=1e6;
 pub struct Params {
     /// The number of topics.
     pub topics: usize,
-    /// The symmetric prior on a document's topics, from 1e-6 to 1e6. Smaller gives a document fewer topics.
+    /// The symmetric prior on a document's topics, from 1e-6 to 1e6. Smaller gives a document fewer
+    /// topics.
     pub alpha: f32,
     /// The symmetric prior on a topic's words, from 1e-6 to 1e6. Smaller gives a topic fewer words.
     pub beta: f32,
@@ -71,7 +73,8 @@ pub(crate) fn check_cells(vocabulary: usize, documents: usize, topics: usize) ->
 /// Classes proposed for the documents, so that topic `t` starts as class `t` and stays near it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Classes<'a> {
-    /// Each document's class, in which all its occurrences start. A document with none starts at random.
+    /// Each document's class, in which all its occurrences start. A document with none starts at
+    /// random.
     pub of_document: &'a [Option<usize>],
     /// How firmly a document is held to its class, from 0 to 1,000.
     ///

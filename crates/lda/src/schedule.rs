@@ -4,7 +4,8 @@
 //! The cells on one diagonal share no document and no word, so they can be sampled at once (Yan, Xu
 //! and Qi, 2009). The grid depends on the corpus alone, so the threads do not change the result.
 //!
-//! Within a cell, occurrences are packed into batches that are drawn at once, in the lanes of a vector.
+//! Within a cell, occurrences are packed into batches that are drawn at once, in the lanes of a
+//! vector.
 
 use rayon::prelude::*;
 
@@ -22,7 +23,8 @@ const OCCURRENCES_A_CELL: usize = 16_384;
 
 const MAX_SHARDS: usize = 16;
 
-/// Documents whose occurrences take turns: enough to fill batches, and few enough to stay in the cache.
+/// Documents whose occurrences take turns: enough to fill batches, and few enough to stay in the
+/// cache.
 const INTERLEAVED: usize = 2 * BATCH;
 
 /// Batches that are filled side by side, one for each bit of a mask.
@@ -89,7 +91,8 @@ impl Schedule {
     }
 }
 
-/// Calls `visit(document, place in it, word)` for every occurrence, with a few documents taking turns.
+/// Calls `visit(document, place in it, word)` for every occurrence, with a few documents taking
+/// turns.
 fn interleave<'a>(
     documents: impl Iterator<Item = &'a [u32]>,
     mut visit: impl FnMut(u32, u32, u32),
@@ -127,7 +130,8 @@ impl<'a> Holders<'a> {
     }
 }
 
-/// Puts each occurrence of a cell into the first open batch that has room and lacks its word and its document.
+/// Puts each occurrence of a cell into the first open batch that has room and lacks its word and
+/// its document.
 struct Packer<'a> {
     documents: Holders<'a>,
     words: Holders<'a>,

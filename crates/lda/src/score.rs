@@ -14,14 +14,15 @@ const HELD_OUT: usize = 5;
 pub struct TopicScore {
     /// The number of topics.
     pub topics: usize,
-    /// The mean log probability of a held-out occurrence. Higher is better, and perplexity is `exp(-score)`.
+    /// The mean log probability of a held-out occurrence. Higher is better, and perplexity is
+    /// `exp(-score)`.
     pub log_likelihood: f64,
 }
 
 /// Scores each number of topics: fits four fifths of every document with it, and predicts the rest.
 ///
-/// The score rises until there are enough topics and then levels off, so choose the count at the bend.
-/// `params.topics` is not used.
+/// The score rises until there are enough topics and then levels off, so choose the count at the
+/// bend. `params.topics` is not used.
 pub fn score_topic_counts(
     corpus: &Corpus,
     counts: impl IntoIterator<Item = usize>,
@@ -62,7 +63,8 @@ pub fn score_topic_counts(
 
 /// The occurrences that are kept, and those that are held back.
 ///
-/// They are shuffled first: words in sorted order would be shared out far more evenly than chance does.
+/// They are shuffled first: words in sorted order would be shared out far more evenly than chance
+/// does.
 fn split(words: &[u32], rng: &mut ChaCha8Rng) -> (Vec<u32>, Vec<u32>) {
     let mut kept = words.to_vec();
     kept.shuffle(rng);

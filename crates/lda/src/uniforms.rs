@@ -1,7 +1,7 @@
 //! Random numbers for a batch at a time.
 //!
-//! ChaCha alone would take a fifth of a sweep at few topics. So it only seeds each cell's generator:
-//! xoshiro128+ (Blackman and Vigna, 2018), with one stream in each lane.
+//! ChaCha alone would take a fifth of a sweep at few topics. So it only seeds each cell's
+//! generator: xoshiro128+ (Blackman and Vigna, 2018), with one stream in each lane.
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 use rand::RngExt;

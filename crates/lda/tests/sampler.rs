@@ -153,7 +153,8 @@ fn whole_batches_draw_by_phi_when_nothing_else_matters() {
     }
 }
 
-/// Large enough to be sampled in shards. Each document mixes two of five overlapping bands of words.
+/// Large enough to be sampled in shards. Each document mixes two of five overlapping bands of
+/// words.
 fn large_corpus() -> Corpus {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut document = |length| -> Vec<u32> {

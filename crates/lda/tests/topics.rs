@@ -14,7 +14,8 @@ use serde_json::json;
 /// The words of each true topic.
 const BAND: u32 = 10;
 
-/// Twenty documents for each topic, a fifth of whose words come from one more; and their main topics.
+/// Twenty documents for each topic, a fifth of whose words come from one more; and their main
+/// topics.
 fn planted(topics: Range<u32>) -> (Corpus, Vec<Option<usize>>) {
     let mut rng = ChaCha8Rng::seed_from_u64(topics.start.into());
     let classes: Vec<u32> = topics.clone().flat_map(|topic| [topic; 20]).collect();

@@ -17,9 +17,11 @@ pub struct Params {
     pub clusters: Option<usize>,
     /// The distance between rows. [`cluster_by`] uses the caller's instead.
     pub distance: Distance,
-    /// Runs the published method with this branching: growing alone, with no joining and so with no `clusters`.
+    /// Runs the published method with this branching: growing alone, with no joining and so with no
+    /// `clusters`.
     pub paper: Option<Branching>,
-    /// Seeds the approximate neighbour search and the sampling of large inputs. Small inputs do not depend on it.
+    /// Seeds the approximate neighbour search and the sampling of large inputs. Small inputs do not
+    /// depend on it.
     pub seed: u64,
 }
 
@@ -36,11 +38,12 @@ impl Params {
 
 /// Clusters the rows of a row-major matrix.
 ///
-/// Equal rows count as one and share a cluster, and the order of the rows does not matter. No rows give no clusters.
+/// Equal rows count as one and share a cluster, and the order of the rows does not matter. No rows
+/// give no clusters.
 ///
 /// # Errors
-/// The values do not make whole rows or are not finite, a parameter is out of range, or more clusters are asked for
-/// than there are different rows.
+/// The values do not make whole rows or are not finite, a parameter is out of range, or more
+/// clusters are asked for than there are different rows.
 pub fn cluster(values: &[f32], width: usize, params: &Params) -> Result<Clustering, Error> {
     cluster_with_progress(values, width, params, &|_| ControlFlow::Continue(()))
 }
@@ -62,7 +65,8 @@ pub fn cluster_with_progress(
     cluster_distinct(&distinct, &items, None, params, Stage::whole(progress))
 }
 
-/// As [`cluster`], for `f64` values in any unit and at any distance from the origin, such as UTM coordinates.
+/// As [`cluster`], for `f64` values in any unit and at any distance from the origin, such as UTM
+/// coordinates.
 ///
 /// # Errors
 /// As [`cluster`].
@@ -76,11 +80,12 @@ pub fn cluster_table(values: &[f64], width: usize, params: &Params) -> Result<Cl
     cluster(&narrowed, width, params)
 }
 
-/// Clusters `count` items of any kind under the caller's distance. `distance(a, b)` is called only with `a < b`, from
-/// several threads, and need not obey the triangle inequality.
+/// Clusters `count` items of any kind under the caller's distance. `distance(a, b)` is called only
+/// with `a < b`, from several threads, and need not obey the triangle inequality.
 ///
 /// # Errors
-/// A distance is negative or not finite, a parameter is out of range, or more clusters are asked for than there are items.
+/// A distance is negative or not finite, a parameter is out of range, or more clusters are asked
+/// for than there are items.
 pub fn cluster_by(
     count: usize,
     distance: impl Fn(usize, usize) -> f32 + Sync,

@@ -5,7 +5,8 @@ use objdisc_hierarchy::Dendrogram;
 use crate::Error;
 use crate::joining::{Candidate, Joining, renumbered};
 
-/// A new item may lie this many times as far from its nearest member as that member's neighbourhood reaches.
+/// A new item may lie this many times as far from its nearest member as that member's neighbourhood
+/// reaches.
 const REACH_FACTOR: f32 = 2.0;
 
 /// The members of its own cluster that make a member's neighbourhood.
@@ -21,8 +22,8 @@ pub struct Clustering {
     pub clusters: usize,
     /// The fragment of each item: the leaf of `tree` that holds it.
     pub fragments: Vec<usize>,
-    /// How the fragments join, up to a single cluster. The published method joins nothing and has no tree; nor has
-    /// empty input.
+    /// How the fragments join, up to a single cluster. The published method joins nothing and has
+    /// no tree; nor has empty input.
     pub tree: Option<Dendrogram>,
     /// The evidence for each number of clusters that was weighed, fewest first.
     pub candidates: Vec<Candidate>,
@@ -65,8 +66,8 @@ impl Clustering {
         Self { labels: all.cut(all.clusters).unwrap_or_else(|_| expand(&all.labels)), ..all }
     }
 
-    /// The label of each item when the tree is cut into another number of clusters: fewer to go from instances to
-    /// categories, more to see parts. At `self.clusters` it gives `self.labels`.
+    /// The label of each item when the tree is cut into another number of clusters: fewer to go
+    /// from instances to categories, more to see parts. At `self.clusters` it gives `self.labels`.
     ///
     /// # Errors
     /// There is no tree, or `clusters` is 0 or more than the tree has fragments.
@@ -81,10 +82,11 @@ impl Clustering {
 
     /// The cluster of a new item, or `None` if it belongs to none.
     ///
-    /// `to_new(item)` is its distance from a clustered item and `between(a, b)` the distance between two of those, so
-    /// any distance serves. It takes the cluster of its nearest item, unless it lies more than twice as far from it as
-    /// that item's fifth neighbour in the cluster does. This costs at most two distances for each clustered item.
-    /// Distances that are NaN are passed over.
+    /// `to_new(item)` is its distance from a clustered item and `between(a, b)` the distance
+    /// between two of those, so any distance serves. It takes the cluster of its nearest item,
+    /// unless it lies more than twice as far from it as that item's fifth neighbour in the cluster
+    /// does. This costs at most two distances for each clustered item. Distances that are NaN are
+    /// passed over.
     pub fn assign(
         &self,
         to_new: impl Fn(usize) -> f32,

@@ -1,4 +1,5 @@
-//! Manifold growing as it was published: labels spread from item to item along the best continuations.
+//! Manifold growing as it was published: labels spread from item to item along the best
+//! continuations.
 
 use std::collections::VecDeque;
 
@@ -23,7 +24,8 @@ pub enum Branching {
         /// The branching factor.
         k: usize,
     },
-    /// To the first `k_min` that have no label yet, looking through as many as `k_max`. This lets a cluster jump a gap.
+    /// To the first `k_min` that have no label yet, looking through as many as `k_max`. This lets a
+    /// cluster jump a gap.
     Dynamic {
         /// How many unlabelled neighbours are sought.
         k_min: usize,
@@ -62,8 +64,8 @@ impl Branching {
 
 /// The cluster of each item, numbered in the order in which they were started.
 ///
-/// Erai starts each cluster at any unlabelled item. Here it is the one with the closest neighbours, so that the
-/// order of the input does not matter.
+/// Erai starts each cluster at any unlabelled item. Here it is the one with the closest neighbours,
+/// so that the order of the input does not matter.
 pub(crate) fn grow(items: &Items, graph: &NeighborGraph, branching: Branching) -> Vec<usize> {
     const UNLABELED: usize = usize::MAX;
     let (wanted, looked_at) = branching.limits();
@@ -95,8 +97,8 @@ pub(crate) fn grow(items: &Items, graph: &NeighborGraph, branching: Branching) -
     labels
 }
 
-/// An item's neighbours, best continuation of its patch first. Items without coordinates have no patch, and their
-/// neighbours stay in order of distance.
+/// An item's neighbours, best continuation of its patch first. Items without coordinates have no
+/// patch, and their neighbours stay in order of distance.
 fn by_continuity(items: &Items, graph: &NeighborGraph, item: usize) -> Vec<u32> {
     let mut neighbors: Vec<u32> =
         graph.neighbors(item).iter().map(|neighbor| neighbor.index).collect();

@@ -14,8 +14,8 @@ pub enum Distance {
     /// Euclidean distance, which suits points in space and learnt embeddings.
     #[default]
     L2,
-    /// Greedy Earth Mover's Distance under the correlation ground cost, which is fitted to the rows. They must be
-    /// histograms. Neighbours are shortlisted under L1 and then ranked by it.
+    /// Greedy Earth Mover's Distance under the correlation ground cost, which is fitted to the
+    /// rows. They must be histograms. Neighbours are shortlisted under L1 and then ranked by it.
     Cemd,
 }
 
@@ -47,7 +47,8 @@ impl<'a> Items<'a> {
         Ok(Self { count: rows.count(), rows: Some((rows, distance)), measure })
     }
 
-    /// Runs `job` on items under the caller's distance, and fails if that ever returned what is no distance.
+    /// Runs `job` on items under the caller's distance, and fails if that ever returned what is no
+    /// distance.
     pub fn under<T>(
         count: usize,
         distance: impl Fn(usize, usize) -> f32 + Sync,

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 pub struct Candidate {
     /// The number of clusters.
     pub clusters: usize,
-    /// How clearly the merge tree stops there. Higher is better; only scores of one result can be compared.
+    /// How clearly the merge tree stops there. Higher is better; only scores of one result can be
+    /// compared.
     pub score: f32,
 }
 
@@ -27,9 +28,11 @@ pub(crate) type Link = (usize, usize, f32);
 
 /// Pure fragments, and the order in which they join.
 pub(crate) struct Joining {
-    /// The fragment of each item, numbered from 0 without gaps. There are at least as many as the clusters asked for.
+    /// The fragment of each item, numbered from 0 without gaps. There are at least as many as the
+    /// clusters asked for.
     pub fragments: Vec<usize>,
-    /// One link fewer than there are fragments, from the surest to the least sure, at heights that never fall.
+    /// One link fewer than there are fragments, from the surest to the least sure, at heights that
+    /// never fall.
     pub links: Vec<Link>,
     /// In order of the number of clusters.
     pub candidates: Vec<Candidate>,

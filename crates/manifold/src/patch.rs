@@ -8,7 +8,8 @@ use crate::rows::Rows;
 /// A patch keeps the fewest leading directions that hold this share of its variance.
 const VARIANCE_KEPT: f64 = 0.9;
 
-/// A flat piece of a manifold: the mean and leading principal components of a few neighbouring items.
+/// A flat piece of a manifold: the mean and leading principal components of a few neighbouring
+/// items.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Patch {
     mean: DVector<f64>,
@@ -19,22 +20,24 @@ pub struct Patch {
 /// How well an item continues a [`Patch`]. Both parts are lengths, and lower is better.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Continuity {
-    /// The scaled projected distance: the sum over the patch's axes of the offset along each, stretched by how much
-    /// narrower the patch is there than along its widest axis.
+    /// The scaled projected distance: the sum over the patch's axes of the offset along each,
+    /// stretched by how much narrower the patch is there than along its widest axis.
     pub scaled_projected_distance: f32,
     /// The distance from the flat that the patch spans.
     pub embedding_error: f32,
 }
 
 impl Continuity {
-    /// The continuity score: `alpha` of the scaled projected distance and `1 - alpha` of the embedding error.
+    /// The continuity score: `alpha` of the scaled projected distance and `1 - alpha` of the
+    /// embedding error.
     pub fn score(self, alpha: f32) -> f32 {
         alpha * self.scaled_projected_distance + (1.0 - alpha) * self.embedding_error
     }
 }
 
 impl Patch {
-    /// Fits a patch to the rows of a row-major matrix. It costs the square of the smaller side times the larger.
+    /// Fits a patch to the rows of a row-major matrix. It costs the square of the smaller side
+    /// times the larger.
     ///
     /// # Errors
     /// There are no rows, or the values do not make whole rows or are not finite.
@@ -51,7 +54,8 @@ impl Patch {
         let mean = offsets.column_mean();
         offsets.column_iter_mut().for_each(|mut offset| offset -= &mean);
 
-        // The scatter matrix and the Gram matrix share their eigenvalues, so the smaller one serves.
+        // The scatter matrix and the Gram matrix share their eigenvalues, so the smaller one
+        // serves.
         let by_gram = members.len() < rows.width;
         let eigen = if by_gram { offsets.tr_mul(&offsets) } else { &offsets * offsets.transpose() }
             .symmetric_eigen();
@@ -73,8 +77,8 @@ impl Patch {
         Self { mean, axes }
     }
 
-    /// The estimated dimension of the manifold here: the fewest directions that hold 90% of the variance. It is 0 when
-    /// the rows are all the same.
+    /// The estimated dimension of the manifold here: the fewest directions that hold 90% of the
+    /// variance. It is 0 when the rows are all the same.
     pub fn dimension(&self) -> usize {
         self.axes.len()
     }

@@ -31,13 +31,14 @@ impl<'a> Rows<'a> {
 
     /// The rows without their repeats, in lexicographic order.
     ///
-    /// Everything downstream sees the same matrix however the input was shuffled, and no neighbourhood is used up by
-    /// copies of one item.
+    /// Everything downstream sees the same matrix however the input was shuffled, and no
+    /// neighbourhood is used up by copies of one item.
     pub fn distinct(self) -> Distinct {
         let compare = |a: u32, b: u32| {
             self.row(a as usize).partial_cmp(self.row(b as usize)).unwrap_or(Ordering::Equal)
         };
-        // Sorting on the first column alone, held beside the index, spares most of the scattered reads.
+        // Sorting on the first column alone, held beside the index, spares most of the scattered
+        // reads.
         let mut order: Vec<u64> = (0..self.count())
             .map(|item| u64::from(sort_key(self.row(item)[0])) << 32 | item as u64)
             .collect();
@@ -116,8 +117,8 @@ pub(crate) fn check_table<T: Copy + Into<f64>>(values: &[T], width: usize) -> Re
     }
 }
 
-/// Moves a table's medians to the origin and scales it to about unit spread, so that `f32` holds it wherever it lies
-/// and whatever its unit. The scale is a power of two, which costs no precision.
+/// Moves a table's medians to the origin and scales it to about unit spread, so that `f32` holds it
+/// wherever it lies and whatever its unit. The scale is a power of two, which costs no precision.
 pub(crate) fn centered<T: Copy + Into<f64>>(values: &[T], width: usize) -> Vec<f32> {
     /// Outliers are drawn in to this many spreads, where their squares still fit.
     const FARTHEST: f64 = 1e12;

@@ -163,7 +163,8 @@ fn scatter(values: &[f32], width: usize) -> DMatrix<f64> {
     shares.into_iter().fold(DMatrix::zeros(width, width), |sum, share| sum + share)
 }
 
-/// For each row, the mean of where a short random walk from it ends, along edges in either direction.
+/// For each row, the mean of where a short random walk from it ends, along edges in either
+/// direction.
 fn surroundings(rows: Rows, graph: &NeighborGraph) -> Vec<f32> {
     let mut adjacent = vec![Vec::new(); rows.count()];
     for item in 0..rows.count() {

@@ -111,8 +111,8 @@ impl Group {
         quantile(own, 0.5).unwrap_or(f32::INFINITY)
     }
 
-    /// A group that is mostly typical of other classes, or no tighter than it is far, is the fringe of a
-    /// known class.
+    /// A group that is mostly typical of other classes, or no tighter than it is far, is the fringe
+    /// of a known class.
     fn is_distinct(&self, applicants: &[Applicant]) -> bool {
         let members = self.members.iter().map(|&member| &applicants[member]);
         let unusual = members.clone().filter(|member| member.unusual).count();

@@ -4,7 +4,8 @@ use nalgebra::DMatrix;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// Vectors iterated beyond those wanted: the last wanted one converges by its gap to the last spare.
+/// Vectors iterated beyond those wanted: the last wanted one converges by its gap to the last
+/// spare.
 const SPARE_VECTORS: usize = 10;
 
 /// Rounds of subspace iteration, each ending in an orthogonalisation.
@@ -13,7 +14,8 @@ const ROUNDS: usize = 8;
 /// Multiplications in a round.
 const STEPS: usize = 6;
 
-/// Added to every eigenvalue, so that the negative ones do not compete with the small positive ones.
+/// Added to every eigenvalue, so that the negative ones do not compete with the small positive
+/// ones.
 const SHIFT: f32 = 0.3;
 
 /// The leading eigenpairs of a graph's degree-normalised weights, largest first.

@@ -81,8 +81,8 @@ fn least_eigenvalue([xx, yy, zz, xy, xz, yz]: [f64; 6]) -> f64 {
     let spread = variance.sqrt();
     let determinant =
         xx * (yy * zz - yz * yz) - xy * (xy * zz - yz * xz) + xz * (xy * yz - yy * xz);
-    // With the eigenvalue written as MEAN - spread (1 + 2u), the characteristic equation becomes
-    // u sqrt(2u + 3) = s. Both sides are nearly linear, so two Newton steps replace the usual cosine.
+    // With the eigenvalue written as MEAN - spread (1 + 2u), the characteristic equation becomes u
+    // sqrt(2u + 3) = s. Both sides are nearly linear, so two Newton steps replace the usual cosine.
     let s = (0.5 - 0.25 * determinant / (variance * spread)).max(0.0).sqrt();
     let mut u = s * (0.571 - 0.071 * s);
     for _ in 0..2 {

@@ -10,7 +10,8 @@ use super::moments::Moments;
 use crate::Point;
 use crate::lanes::{Block, LANES};
 
-/// The normal, of either sign, of each list of indices. A list starts with the point that it is around.
+/// The normal, of either sign, of each list of indices. A list starts with the point that it is
+/// around.
 pub(crate) fn listed_normals<const N: usize>(
     points: &[Point],
     lists: &[[u32; N]],

@@ -116,7 +116,8 @@ impl Sample {
         best.plane
     }
 
-    /// The best of the planes that lie about `step` from this one over the inliers, if it is better.
+    /// The best of the planes that lie about `step` from this one over the inliers, if it is
+    /// better.
     fn step(&self, from: Scored, shape: &Principal, step: f32) -> Option<Scored> {
         let height = from.plane.distance(shape.mean);
         let moved = |lift: f32, tilts: [f32; 2]| {

@@ -97,7 +97,8 @@ impl Background {
         Ok(background)
     }
 
-    /// The lowest support is the ground, and reaches everywhere. The others end where they are seen to.
+    /// The lowest support is the ground, and reaches everywhere. The others end where they are seen
+    /// to.
     fn follow_supports(&mut self, mut sample: Vec<Point>, supports: &[f32], square: f32) {
         sample.iter_mut().for_each(|point| *point = self.frame.apply(*point));
         sample.retain(Frame::reaches);

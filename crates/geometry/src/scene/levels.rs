@@ -14,7 +14,8 @@ const STOREY: f32 = 0.35;
 /// The least contrast of a real surface.
 const DISTINCT: f32 = 0.67;
 
-/// The least share of a scan that makes a table the place of the scene, and not a piece of furniture.
+/// The least share of a scan that makes a table the place of the scene, and not a piece of
+/// furniture.
 const TABLE_SHARE: f32 = 0.1;
 
 /// Heights above the plane that was taken for the ground.
@@ -62,7 +63,8 @@ impl Levels {
     }
 }
 
-/// It has next to nothing above it, and is over the sensor or else not far from the `largest` in area.
+/// It has next to nothing above it, and is over the sensor or else not far from the `largest` in
+/// area.
 fn is_ceiling(sheet: &Sheet, largest: usize, sample: &[Point], sensor: Option<Point>) -> bool {
     let plane = sheet.plane.facing([0.0, 0.0, 1.0]);
     let overhead =

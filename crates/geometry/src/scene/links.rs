@@ -22,8 +22,8 @@ pub(super) struct Links {
     pub island_of: Vec<u32>,
     pub islands: usize,
     touching: DisjointSets,
-    /// From one island to another, with their squared lengths, where the scan is so sparse at both ends that it
-    /// would leave such a hole in a surface. This is how the gap widens with range.
+    /// From one island to another, with their squared lengths, where the scan is so sparse at both
+    /// ends that it would leave such a hole in a surface. This is how the gap widens with range.
     bridges: Vec<(f32, [u32; 2])>,
 }
 
@@ -72,7 +72,8 @@ fn pairs(graph: &Graph, contact: f32) -> (Vec<[u32; 2]>, Vec<[u32; 2]>) {
                 list.resize(2 * list.len(), [0; 2]);
             }
         }
-        // Each pair is written to both lists and kept by a count, as a branch here is unpredictable.
+        // Each pair is written to both lists and kept by a count, as a branch here is
+        // unpredictable.
         for b in graph.around(a) {
             let distance = distance_squared(graph.points[a], graph.points[b]);
             let new = (a < b) | (distance >= graph.reach_squared[b]);

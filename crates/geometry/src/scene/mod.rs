@@ -43,7 +43,8 @@ pub struct SceneParams {
     pub up: Option<Axis>,
     /// How far a point may lie from the ground, a wall or the ceiling and still be part of it.
     pub plane_tolerance: Option<f32>,
-    /// The space that keeps two objects apart where the scan is dense. It widens where it is sparse.
+    /// The space that keeps two objects apart where the scan is dense. It widens where it is
+    /// sparse.
     pub gap: Option<f32>,
     /// Chooses the guesses from which planes are fitted.
     pub seed: u64,

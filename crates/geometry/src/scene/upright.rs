@@ -30,7 +30,8 @@ const MAX_SLICES: usize = 200;
 const SHAFT: Range<f32> = 0.45..0.7;
 const POST_RADIUS: f32 = 0.09;
 
-/// What stands at a post's foot reaches from below this share of its height to above. A base is lower.
+/// What stands at a post's foot reaches from below this share of its height to above. A base is
+/// lower.
 const KNEE: f32 = 0.18;
 
 /// The things in one connected piece, of which there is usually one.

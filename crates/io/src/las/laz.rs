@@ -198,7 +198,8 @@ impl Codec {
     }
 }
 
-/// Whether an arithmetic code begins outside its range, which would lead the decoder out of its tables.
+/// Whether an arithmetic code begins outside its range, which would lead the decoder out of its
+/// tables.
 fn is_impossible(code: &[u8]) -> bool {
     code.starts_with(&[0xFF; 4])
 }

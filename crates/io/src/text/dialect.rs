@@ -41,7 +41,8 @@ impl Dialect {
     }
 }
 
-/// What follows `#` in a spreadsheet's cell whose formula failed, which begins a row and no comment.
+/// What follows `#` in a spreadsheet's cell whose formula failed, which begins a row and no
+/// comment.
 const FAILURES: [&str; 8] = ["N/A", "NV", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
 
 /// The text of a line that is a comment.

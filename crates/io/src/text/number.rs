@@ -50,7 +50,8 @@ fn with_comma(cell: &[u8]) -> Option<f64> {
     fast_float2::parse(text).ok()
 }
 
-/// Grouped thousands, a typographic minus, Fortran's exponent, and what Microsoft's C prints for NaN.
+/// Grouped thousands, a typographic minus, Fortran's exponent, and what Microsoft's C prints for
+/// NaN.
 fn unusual(cell: &str) -> Option<f64> {
     let text = cell.trim().replace('\u{2212}', "-").to_ascii_lowercase();
     let digits = text.trim_start_matches(['-', '+']);

@@ -35,7 +35,8 @@ fn parse(source: Source) -> Result<Vec<Vec<String>>, Fault> {
         let line = &line[..];
         let mut cells = dialect.cells(line);
         let mut record: Vec<_> = cells.by_ref().take(width).map(to_text).collect();
-        // A name may begin with `#`, so a line with every cell is a comment only if a space follows.
+        // A name may begin with `#`, so a line with every cell is a comment only if a space
+        // follows.
         let is_comment =
             comment(line).is_some_and(|text| text.starts_with(b" ") || record.len() < width);
         if is_comment || record.iter().all(String::is_empty) {

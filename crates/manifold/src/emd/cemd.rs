@@ -10,10 +10,11 @@ use super::greedy::Ranking;
 use super::{MAX_BINS, checked_mass};
 use crate::Error;
 
-/// A distance between histograms under which mass moves cheaply between bins that rise and fall together.
+/// A distance between histograms under which mass moves cheaply between bins that rise and fall
+/// together.
 ///
-/// Moving it from one bin to another costs one minus their correlation over the data that was fitted.
-/// That cost breaks the triangle inequality, so this is no metric.
+/// Moving it from one bin to another costs one minus their correlation over the data that was
+/// fitted. That cost breaks the triangle inequality, so this is no metric.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cemd {
     width: usize,
@@ -56,7 +57,8 @@ impl Cemd {
         emd_by(a, b, |from, to| self.cost(from, to).into())
     }
 
-    /// The cost of always moving mass along the cheapest route left: never below [`exact`](Self::exact), and far faster.
+    /// The cost of always moving mass along the cheapest route left: never below
+    /// [`exact`](Self::exact), and far faster.
     pub fn greedy(&self, a: &[f32], b: &[f32]) -> Result<f32, Error> {
         self.check_widths(a, b)?;
         let moved = checked_mass(0, a)?.min(checked_mass(1, b)?);

@@ -9,7 +9,8 @@ const BATCH: usize = 512;
 /// Bins in one task of the product.
 const STRIP: usize = 96;
 
-/// One minus the correlation of each bin with each earlier one: bins (1, 0), (2, 0), (2, 1) and so on.
+/// One minus the correlation of each bin with each earlier one: bins (1, 0), (2, 0), (2, 1) and so
+/// on.
 ///
 /// A constant bin is taken to have no correlation with any other.
 pub(super) fn correlation_costs(values: &[f32], width: usize) -> Vec<f32> {

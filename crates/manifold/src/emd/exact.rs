@@ -12,10 +12,12 @@ const UNITS: f64 = (1u128 << 80) as f64;
 /// Costs are rounded again, more finely, if their step is more than this share of the result.
 const COARSE: f64 = 1e-11;
 
-/// The Earth Mover's Distance: the least mean cost of moving as much mass as the lighter histogram has.
+/// The Earth Mover's Distance: the least mean cost of moving as much mass as the lighter histogram
+/// has.
 ///
-/// `cost` has a row for each bin of `a` and a column for each bin of `b`. It may be any finite matrix:
-/// it need not be square, symmetric, positive or a metric. Errors call `a` item 0 and `b` item 1.
+/// `cost` has a row for each bin of `a` and a column for each bin of `b`. It may be any finite
+/// matrix: it need not be square, symmetric, positive or a metric. Errors call `a` item 0 and `b`
+/// item 1.
 pub fn emd(a: &[f64], b: &[f64], cost: &[f64]) -> Result<f64, Error> {
     if a.len().checked_mul(b.len()) != Some(cost.len()) {
         return Err(Error::CostShape { costs: cost.len(), rows: a.len(), columns: b.len() });
@@ -57,7 +59,8 @@ impl Filled {
         // Dividing by a power of two rounds nothing, so masses that balance still do.
         let scale =
             f64::from_bits(moved.to_bits() & f64::INFINITY.to_bits()).max(f64::MIN_POSITIVE);
-        // No bin can give more than is moved in all, so a cap changes nothing and prevents overflow.
+        // No bin can give more than is moved in all, so a cap changes nothing and prevents
+        // overflow.
         let units = histogram.iter().map(|&mass| ((mass.into() / scale).min(4.0) * UNITS) as i128);
         let (bins, units) = units.enumerate().filter(|&(_, units)| units > 0).unzip();
         Self { bins, units }
@@ -68,7 +71,8 @@ impl Filled {
     }
 }
 
-/// Fills the sinks from the sources, which hold at least as much. `cost` takes the sink's bin first.
+/// Fills the sinks from the sources, which hold at least as much. `cost` takes the sink's bin
+/// first.
 fn solve(sinks: &Filled, sources: &Filled, cost: impl Fn(usize, usize) -> f64) -> f64 {
     let (mut floor, mut ceiling) = (0.0, 0.0);
     for &sink in &sinks.bins {
@@ -95,8 +99,8 @@ fn solve(sinks: &Filled, sources: &Filled, cost: impl Fn(usize, usize) -> f64) -
         let total = sinks.total() as f64;
         let distance: f64 =
             flows.iter().map(|flow| flow.units as f64 / total * cost_of(flow)).sum();
-        // An arc that costs more than a whole cycle of this plan's arcs is in no optimal plan. Capping
-        // such costs keeps a few huge ones from blurring all the others.
+        // An arc that costs more than a whole cycle of this plan's arcs is in no optimal plan.
+        // Capping such costs keeps a few huge ones from blurring all the others.
         let needed = nodes * flows.iter().map(|flow| cost_of(flow) - floor).fold(0.0, f64::max);
         if range / steps <= COARSE * distance.abs() || needed == 0.0 || needed > range / 2.0 {
             return distance;

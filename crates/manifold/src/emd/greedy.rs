@@ -28,7 +28,8 @@ pub(super) struct Ranking {
 }
 
 impl Ranking {
-    /// `cost` is symmetric and not negative. Ties go to the lower bin, which keeps a walk from circling.
+    /// `cost` is symmetric and not negative. Ties go to the lower bin, which keeps a walk from
+    /// circling.
     pub(super) fn new(width: usize, cost: impl Fn(usize, usize) -> f32) -> Self {
         let vectors = width.div_ceil(LANES);
         let mut partners = Vec::with_capacity(width * width);
@@ -46,7 +47,8 @@ impl Ranking {
         Self { width, partners, ranks }
     }
 
-    /// Mass times cost, summed over the greedy plan. What `a` and `b` share in a bin stays there at no cost.
+    /// Mass times cost, summed over the greedy plan. What `a` and `b` share in a bin stays there at
+    /// no cost.
     pub(super) fn work(&self, a: &[f32], b: &[f32], cost: impl Fn(usize, usize) -> f32) -> f64 {
         let moves = dispatch!(Level::new(), simd => plan(simd, self, a, b));
         // An empty `sum` would be -0.0.

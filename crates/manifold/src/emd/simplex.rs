@@ -1,8 +1,8 @@
 //! The network simplex method for the transportation problem.
 //!
-//! Nodes are the sources, then the sinks, then a root that takes at no cost whatever the sinks leave.
-//! Each source gets one extra grain, far smaller than a unit, which the root must take. No arc of any
-//! basis is then empty, so each pivot lowers the cost and no basis comes twice.
+//! Nodes are the sources, then the sinks, then a root that takes at no cost whatever the sinks
+//! leave. Each source gets one extra grain, far smaller than a unit, which the root must take. No
+//! arc of any basis is then empty, so each pivot lowers the cost and no basis comes twice.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
@@ -32,7 +32,8 @@ pub(super) struct Transport {
 }
 
 impl Transport {
-    /// Supplies and demands are above zero, and the supplies total no less. `costs` has a row for each sink.
+    /// Supplies and demands are above zero, and the supplies total no less. `costs` has a row for
+    /// each sink.
     pub(super) fn new(supplies: &[i128], demands: &[i128], mut costs: Vec<i64>) -> Self {
         let sources = supplies.len();
         let mut grains: Vec<i128> = supplies.iter().map(|units| units * GRAINS + 1).collect();

@@ -1,7 +1,7 @@
 //! The spanning tree of a simplex basis.
 //!
-//! Nodes are listed in depth-first order, so a subtree is one run of the list. A pivot then moves and
-//! reprices runs, where linked nodes would be chased one by one.
+//! Nodes are listed in depth-first order, so a subtree is one run of the list. A pivot then moves
+//! and reprices runs, where linked nodes would be chased one by one.
 
 use std::ops::Range;
 
@@ -14,7 +14,8 @@ struct Node {
     size: usize,
 }
 
-/// Sources are the first nodes, and the root is the last. Every arc runs from a source to another node.
+/// Sources are the first nodes, and the root is the last. Every arc runs from a source to another
+/// node.
 pub(super) struct Tree {
     nodes: Vec<Node>,
     /// Along each arc of the tree, the sink's potential is the source's plus the cost.
@@ -28,7 +29,8 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    /// From `(child, parent, flow, cost)` for every node but the root, children before their parents.
+    /// From `(child, parent, flow, cost)` for every node but the root, children before their
+    /// parents.
     pub(super) fn new(sources: usize, arcs: &[(usize, usize, i128, i64)]) -> Self {
         let count = arcs.len() + 1;
         let mut nodes = vec![Node { size: 1, ..Node::default() }; count];
@@ -58,7 +60,8 @@ impl Tree {
         below_root.map(|(child, node)| (child.min(node.parent), child.max(node.parent), node.flow))
     }
 
-    /// Brings the arc from `source` to `sink` into the tree, and sends along it all that its cycle allows.
+    /// Brings the arc from `source` to `sink` into the tree, and sends along it all that its cycle
+    /// allows.
     pub(super) fn pivot(&mut self, source: usize, sink: usize, reduced_cost: i64) {
         let (apex, source_side) = self.climb(source, sink);
         let (_, sink_side) = self.climb(sink, source);
@@ -86,8 +89,8 @@ impl Tree {
         place..place + self.nodes[node].size
     }
 
-    /// Climbs from one end of the entering arc to the first ancestor of the `other`. Returns that, and
-    /// the least flow among the arcs on the way that would lose some, with the node below it.
+    /// Climbs from one end of the entering arc to the first ancestor of the `other`. Returns that,
+    /// and the least flow among the arcs on the way that would lose some, with the node below it.
     ///
     /// Those are the first, third and so on, because sources and sinks alternate.
     fn climb(&self, mut node: usize, other: usize) -> (usize, (i128, usize)) {
@@ -130,7 +133,8 @@ impl Tree {
         }
     }
 
-    /// Hangs the subtree of `top` from `node` by the arc `above`, reversing the path between the two.
+    /// Hangs the subtree of `top` from `node` by the arc `above`, reversing the path between the
+    /// two.
     fn turn_over(&mut self, mut node: usize, top: usize, mut above: Node) {
         let total = above.size;
         loop {

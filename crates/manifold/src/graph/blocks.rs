@@ -1,4 +1,5 @@
-//! The exact search: every pair is measured once, a tile at a time so that both sets of rows stay in the cache.
+//! The exact search: every pair is measured once, a tile at a time so that both sets of rows stay
+//! in the cache.
 
 use rayon::prelude::*;
 
@@ -13,7 +14,8 @@ const BAND: usize = 128;
 /// Later items that one thread compares with a band.
 const BLOCK: usize = 64;
 
-/// Rows of a band that are compared with a later item in one go: few enough for the first-level cache.
+/// Rows of a band that are compared with a later item in one go: few enough for the first-level
+/// cache.
 const TILE: usize = 4;
 
 pub(super) fn all_nearest(
@@ -48,7 +50,8 @@ pub(super) fn all_nearest(
     Ok(lists)
 }
 
-/// The distances from the band at `band` to the items from `first` on, a row of `distances` for each of those.
+/// The distances from the band at `band` to the items from `first` on, a row of `distances` for
+/// each of those.
 fn measure_block(items: &Items, band: usize, first: usize, distances: &mut [f32]) {
     for tile in (band..band + BAND).step_by(TILE) {
         for (item, row) in (first..).zip(distances.chunks_exact_mut(BAND)) {

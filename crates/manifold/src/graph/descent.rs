@@ -1,5 +1,6 @@
-//! The approximate search. Random trees put similar items in the same leaves, which gives a first graph; then, as in
-//! nearest-neighbour descent, items try their neighbours' neighbours. It needs nothing but distances.
+//! The approximate search. Random trees put similar items in the same leaves, which gives a first
+//! graph; then, as in nearest-neighbour descent, items try their neighbours' neighbours. It needs
+//! nothing but distances.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -15,7 +16,8 @@ const TREES: usize = 4;
 const MAX_ROUNDS: usize = 8;
 /// Shorter lists than this give the descent too few ways on.
 const MIN_DEGREE: usize = 16;
-/// How many of an item's neighbours, and of the items whose neighbour it is, are introduced to each other.
+/// How many of an item's neighbours, and of the items whose neighbour it is, are introduced to each
+/// other.
 const CIRCLE: usize = 24;
 /// The descent ends when a round changes less than this share of the graph.
 const SETTLED: f32 = 0.005;
@@ -67,8 +69,8 @@ pub(super) fn all_nearest(
     Ok(searches.iter().flat_map(|search| &search.list[..degree]).copied().collect())
 }
 
-/// Halves the items by which of two random ones they are nearer to, and measures every pair within a leaf. A leaf
-/// holds more items than a list, so every list is full afterwards.
+/// Halves the items by which of two random ones they are nearer to, and measures every pair within
+/// a leaf. A leaf holds more items than a list, so every list is full afterwards.
 fn search_tree(items: &Items, searches: &mut [Search], mut rng: ChaCha8Rng) {
     if searches.len() <= 3 * searches[0].list.len() {
         for last in 1..searches.len() {
@@ -119,7 +121,8 @@ fn circles(searches: &[Search], known: &[Vec<Member>]) -> Vec<Vec<Member>> {
     circles.into_par_iter().zip(known).map(members).collect()
 }
 
-/// Tries the items two steps away that no earlier round has tried, and counts those that were near enough to keep.
+/// Tries the items two steps away that no earlier round has tried, and counts those that were near
+/// enough to keep.
 fn descend(
     items: &Items,
     search: &mut Search,

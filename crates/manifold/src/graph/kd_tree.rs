@@ -12,7 +12,8 @@ const LEAF: usize = 16;
 /// A balanced k-d tree, held implicitly: each node is a range of `entries`, halved at its middle.
 pub(crate) struct KdTree<const D: usize> {
     entries: Vec<([f32; D], u32)>,
-    /// The axis and position of each node's cut. Node `n` has children `2n` and `2n + 1`; the root is 1.
+    /// The axis and position of each node's cut. Node `n` has children `2n` and `2n + 1`; the root
+    /// is 1.
     cuts: Vec<(usize, f32)>,
 }
 
@@ -29,7 +30,8 @@ impl<const D: usize> KdTree<D> {
         self.entries.iter().map(|entry| entry.1)
     }
 
-    /// Fills `list` with the nearest points to `query` and their squared Euclidean distances, nearest first.
+    /// Fills `list` with the nearest points to `query` and their squared Euclidean distances,
+    /// nearest first.
     pub fn nearest(&self, query: &[f32; D], list: &mut [Neighbor]) {
         self.nearest_by(query, |offset| offset * offset, list);
     }

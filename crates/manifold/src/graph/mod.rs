@@ -17,7 +17,8 @@ pub const MAX_NEIGHBORS: usize = 1024;
 /// Up to this many items, every pair is measured and the graph is exact.
 pub const EXACT_ITEMS: usize = 4096;
 
-/// Rows up to this wide are points: they are searched exactly with a k-d tree, however many there are.
+/// Rows up to this wide are points: they are searched exactly with a k-d tree, however many there
+/// are.
 pub const POINT_WIDTH: usize = 8;
 
 /// CEMD ranks this many times as many L1 neighbours as it keeps.
@@ -36,13 +37,15 @@ impl Neighbor {
     /// Fills the places in a list that have no neighbour yet.
     pub(crate) const NONE: Self = Self { index: u32::MAX, distance: f32::INFINITY };
 
-    /// Sorts by distance and then by index: the bits of a float that is not negative sort as it does.
+    /// Sorts by distance and then by index: the bits of a float that is not negative sort as it
+    /// does.
     #[inline]
     pub(crate) fn rank(self) -> u64 {
         u64::from(self.distance.to_bits()) << 32 | u64::from(self.index)
     }
 
-    /// Takes its place in a sorted list of fixed length, unless it is too far away or there already.
+    /// Takes its place in a sorted list of fixed length, unless it is too far away or there
+    /// already.
     #[inline]
     pub(crate) fn enter(self, list: &mut [Self]) {
         if self.rank() < list[list.len() - 1].rank()
@@ -82,7 +85,8 @@ impl NeighborGraph {
         self.items
     }
 
-    /// The number of neighbours that each item has: as many as were asked for, or all the other items if that is fewer.
+    /// The number of neighbours that each item has: as many as were asked for, or all the other
+    /// items if that is fewer.
     pub fn degree(&self) -> usize {
         self.degree
     }
@@ -93,8 +97,9 @@ impl NeighborGraph {
         if item < self.items { &self.lists[item * self.degree..][..self.degree] } else { &[] }
     }
 
-    /// The share of the true nearest neighbours that were found: 1 for an exact search, and otherwise measured on a
-    /// sample of the items. Under CEMD it is the recall of the L1 shortlist.
+    /// The share of the true nearest neighbours that were found: 1 for an exact search, and
+    /// otherwise measured on a sample of the items. Under CEMD it is the recall of the L1
+    /// shortlist.
     pub fn recall(&self) -> f32 {
         self.recall
     }
@@ -147,11 +152,13 @@ impl NeighborGraph {
 
 /// The `neighbors` nearest rows to each row of a row-major matrix.
 ///
-/// The search is exact for rows up to [`POINT_WIDTH`] wide or up to [`EXACT_ITEMS`] of them. Beyond that it is
-/// approximate, takes about n log n distances, follows `seed`, and reports its [recall](NeighborGraph::recall).
+/// The search is exact for rows up to [`POINT_WIDTH`] wide or up to [`EXACT_ITEMS`] of them. Beyond
+/// that it is approximate, takes about n log n distances, follows `seed`, and reports its
+/// [recall](NeighborGraph::recall).
 ///
 /// # Errors
-/// The values do not make whole rows or are not finite, or `neighbors` is 0 or above [`MAX_NEIGHBORS`].
+/// The values do not make whole rows or are not finite, or `neighbors` is 0 or above
+/// [`MAX_NEIGHBORS`].
 pub fn neighbor_graph(
     values: &[f32],
     width: usize,
@@ -168,8 +175,8 @@ pub fn neighbor_graph(
     )
 }
 
-/// As [`neighbor_graph`], for `count` items of any kind. `distance(a, b)` is called only with `a < b`, and need not
-/// obey the triangle inequality.
+/// As [`neighbor_graph`], for `count` items of any kind. `distance(a, b)` is called only with
+/// `a < b`, and need not obey the triangle inequality.
 ///
 /// # Errors
 /// A distance is negative or not finite, or `neighbors` is 0 or above [`MAX_NEIGHBORS`].

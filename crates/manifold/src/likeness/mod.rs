@@ -123,8 +123,8 @@ fn votes(neighbors: &[Neighbor]) -> impl Iterator<Item = (usize, f32)> + '_ {
     weights.map(move |(to, weight)| (to, weight / total))
 }
 
-/// Joins all that is left. Items vote for their nearest in other clusters, so two clusters are alike
-/// when each pose of one has its match in the other, which their means would not show.
+/// Joins all that is left. Items vote for their nearest in other clusters, so two clusters are
+/// alike when each pose of one has its match in the other, which their means would not show.
 fn join_alike(forest: &mut Forest, items: &Items, most: usize, stage: Stage) -> Result<(), Error> {
     let mut done = 0.0;
     while forest.clusters() > 1 {

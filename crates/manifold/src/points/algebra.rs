@@ -1,5 +1,5 @@
-//! Vectors and symmetric matrices of a few dimensions, on the stack. nalgebra's decompositions cannot be called for a
-//! generic size without allocating, and the mixture needs thousands of them.
+//! Vectors and symmetric matrices of a few dimensions, on the stack. nalgebra's decompositions
+//! cannot be called for a generic size without allocating, and the mixture needs thousands of them.
 
 use std::array::from_fn;
 
@@ -51,7 +51,8 @@ pub(super) fn unit<const D: usize>(vector: Vector<D>) -> Vector<D> {
     vector.map(|value| value / length)
 }
 
-/// The eigenvalues and unit eigenvectors of a symmetric matrix, largest first, by Jacobi's rotations.
+/// The eigenvalues and unit eigenvectors of a symmetric matrix, largest first, by Jacobi's
+/// rotations.
 pub(super) fn eigen<const D: usize>(mut matrix: [[f64; D]; D]) -> [(f32, Vector<D>); D] {
     const MAX_SWEEPS: usize = 12;
     let mut vectors: [[f64; D]; D] = from_fn(|row| from_fn(|column| f64::from(row == column)));
@@ -86,7 +87,8 @@ pub(super) fn eigen<const D: usize>(mut matrix: [[f64; D]; D]) -> [(f32, Vector<
     pairs
 }
 
-/// Solves `matrix * x = right` for a positive definite matrix, in its first `size` rows and columns.
+/// Solves `matrix * x = right` for a positive definite matrix, in its first `size` rows and
+/// columns.
 pub(super) fn solve<const N: usize>(
     mut matrix: [[f32; N]; N],
     mut right: Vector<N>,
@@ -106,7 +108,8 @@ pub(super) fn solve<const N: usize>(
     solution
 }
 
-/// A number from 0 to 1 for each index, such that those of any run of indices cover the range evenly.
+/// A number from 0 to 1 for each index, such that those of any run of indices cover the range
+/// evenly.
 pub(super) fn evenly_spread(index: usize) -> f32 {
     const GOLDEN_RATIO: u32 = 0x9E37_79B9;
     ((index as u32).wrapping_mul(GOLDEN_RATIO) >> 8) as f32 / (1 << 24) as f32

@@ -1,7 +1,8 @@
 //! Finds the groups of patches that together make one Gaussian blob.
 //!
-//! A large blob breaks into patches of which no two make a better Gaussian than they did apart, so merging pairs stalls.
-//! Here pairs are merged regardless, cheapest first, and the description is judged at every node of the tree.
+//! A large blob breaks into patches of which no two make a better Gaussian than they did apart, so
+//! merging pairs stalls. Here pairs are merged regardless, cheapest first, and the description is
+//! judged at every node of the tree.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};

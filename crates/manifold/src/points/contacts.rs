@@ -1,7 +1,8 @@
 //! Where two patches meet, and what their shapes say against their being one manifold.
 //!
-//! The penalties are in nats, so that they add to the evidence of a valley. Chance alone makes valleys of up to about 8.
-//! A corner costs less than that, so a zigzag stays whole; ending on another manifold, or crossing it, costs more.
+//! The penalties are in nats, so that they add to the evidence of a valley. Chance alone makes
+//! valleys of up to about 8. A corner costs less than that, so a zigzag stays whole; ending on
+//! another manifold, or crossing it, costs more.
 
 use std::collections::BTreeMap;
 
@@ -28,7 +29,8 @@ const SMOOTH_GAP: f32 = 8.0;
 /// The shortest edges of a contact, at which its geometry is measured.
 const PROBES: usize = 6;
 
-/// Patches with the nearest centres are in contact even if no neighbours link them, so that gaps can be jumped.
+/// Patches with the nearest centres are in contact even if no neighbours link them, so that gaps
+/// can be jumped.
 const NEAREST_PATCHES: usize = 10;
 
 pub(super) struct Contact {
@@ -152,8 +154,8 @@ impl Contact {
     }
 }
 
-/// Each patch with those whose centres are nearest, and the pairs of the centres' minimum spanning tree. The lower
-/// number comes first.
+/// Each patch with those whose centres are nearest, and the pairs of the centres' minimum spanning
+/// tree. The lower number comes first.
 fn near_pairs<const D: usize>(shapes: &[Shape<D>]) -> impl Iterator<Item = (usize, usize)> {
     let centers: Vec<Vector<D>> = shapes.iter().map(|shape| shape.mean).collect();
     let spanning = spanning_links(centers.len(), |a, b| squared_distance(&centers[a], &centers[b]));

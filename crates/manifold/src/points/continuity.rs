@@ -1,4 +1,5 @@
-//! How badly one patch continues another. Each measure runs from 0, for no sign of a break, to 1 for a sure one.
+//! How badly one patch continues another. Each measure runs from 0, for no sign of a break, to 1
+//! for a sure one.
 
 use super::algebra::{Vector, combined, dot, minus, plus_scaled, rejected, squared_distance, unit};
 use super::sample::{Edge, Sample};
@@ -10,14 +11,16 @@ pub(super) fn saturated(ratio: f32) -> f32 {
     1.0 - 1.0 / (1.0 + ratio)
 }
 
-/// How surely the tangents of two patches differ, each beside a point. A curve may lie in a surface without a kink.
+/// How surely the tangents of two patches differ, each beside a point. A curve may lie in a surface
+/// without a kink.
 pub(super) fn kink<const D: usize>(
     a: &Shape<D>,
     on_a: &Vector<D>,
     b: &Shape<D>,
     on_b: &Vector<D>,
 ) -> f32 {
-    /// A kink is as likely as not at this many variances of the angle: about two and a half standard deviations.
+    /// A kink is as likely as not at this many variances of the angle: about two and a half
+    /// standard deviations.
     const EVEN_ODDS: f32 = 6.0;
     let (of_a, of_b) = (a.tangents(on_a), b.tangents(on_b));
     let squared_sine = (a.dimension.min(b.dimension) as f32 - overlap(&of_a, &of_b)).max(0.0);
@@ -31,8 +34,8 @@ fn overlap<const D: usize>(a: &[Vector<D>], b: &[Vector<D>]) -> f32 {
     a.iter().flat_map(|a| b.iter().map(|b| dot(a, b).powi(2))).sum()
 }
 
-/// The variance of a tangent's direction, in square radians. A thick or small patch has no sure tangent, and a parabola
-/// is least sure where it has turned most.
+/// The variance of a tangent's direction, in square radians. A thick or small patch has no sure
+/// tangent, and a parabola is least sure where it has turned most.
 fn tangent_variance<const D: usize>(shape: &Shape<D>, tangents: &[Vector<D>; D]) -> f32 {
     const FLOOR: f32 = 0.002;
     const OF_ONE_POINT: f32 = 0.3;
@@ -45,8 +48,8 @@ fn tangent_variance<const D: usize>(shape: &Shape<D>, tangents: &[Vector<D>; D])
     FLOOR + shape.thickness.powi(2) + OF_ONE_POINT / shape.mass + OF_TURNING * turned
 }
 
-/// How surely a step leaves the surface of the patch that it starts from: by more than four times the noise, and more
-/// than an angle of about 25 degrees explains.
+/// How surely a step leaves the surface of the patch that it starts from: by more than four times
+/// the noise, and more than an angle of about 25 degrees explains.
 pub(super) fn sidestep<const D: usize>(shape: &Shape<D>, from: &Vector<D>, to: &Vector<D>) -> f32 {
     if shape.is_round() {
         return 0.0;
@@ -55,7 +58,8 @@ pub(super) fn sidestep<const D: usize>(shape: &Shape<D>, from: &Vector<D>, to: &
     saturated((shape.squared_error(to) / allowed).powi(2))
 }
 
-/// 0 if the manifold of `own` ends at `site`, and 1 if its `points` lie on both sides of `other` there.
+/// 0 if the manifold of `own` ends at `site`, and 1 if its `points` lie on both sides of `other`
+/// there.
 pub(super) fn passes_through<'a, const D: usize>(
     own: &Shape<D>,
     other: &Shape<D>,
@@ -84,8 +88,8 @@ pub(super) fn passes_through<'a, const D: usize>(
     (2.0 * sides[0].min(sides[1]) / (sides[0].max(sides[1]) + 4.0)).min(1.0)
 }
 
-/// The share of an edge that is taken by its longest stretch with no point within `radius`. The rest runs through other
-/// patches, where a gap could not be seen.
+/// The share of an edge that is taken by its longest stretch with no point within `radius`. The
+/// rest runs through other patches, where a gap could not be seen.
 pub(super) fn open_share<const D: usize>(
     sample: &Sample<D>,
     (from, to, length): Edge,

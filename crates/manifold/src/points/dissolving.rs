@@ -1,5 +1,5 @@
-//! Gives up the patches whose points their neighbours could take by reaching a little further. Such a patch forms where
-//! manifolds cross, and would bridge them.
+//! Gives up the patches whose points their neighbours could take by reaching a little further. Such
+//! a patch forms where manifolds cross, and would bridge them.
 
 use rayon::prelude::*;
 
@@ -7,7 +7,8 @@ use super::merging::{EVENNESS_LOSS, SLACK};
 use super::mixture::{Mixture, united};
 use super::sample::Sample;
 
-/// The most that one point can count against it, in nats, so that an outlier does not keep a patch alive.
+/// The most that one point can count against it, in nats, so that an outlier does not keep a patch
+/// alive.
 const MAX_LOSS: f32 = 10.0;
 
 /// The mixture without such patches. No two neighbours go at once, and at least `fewest` are left.
@@ -56,7 +57,8 @@ pub(super) fn dissolve<const D: usize>(
     Mixture::new(sample, members, owner)
 }
 
-/// How much shorter the description gets for each point of a patch that is left to `heirs`, if it does.
+/// How much shorter the description gets for each point of a patch that is left to `heirs`, if it
+/// does.
 fn saving<const D: usize>(
     sample: &Sample<D>,
     mixture: &Mixture<D>,

@@ -10,8 +10,9 @@ use super::shape::{Circle, Member, Shape, TERMS, description_cost};
 /// A patch may bend once it has this many points for each of its dimensions.
 const POINTS_TO_BEND: f32 = 9.0;
 
-/// The most that a parabola may sag at one standard deviation along it, in those deviations. Its ends then differ in
-/// direction by a little over a right angle. A sharper one would round the corner between two manifolds that cross.
+/// The most that a parabola may sag at one standard deviation along it, in those deviations. Its
+/// ends then differ in direction by a little over a right angle. A sharper one would round the
+/// corner between two manifolds that cross.
 const MAX_SAG: f32 = 0.4;
 
 /// The points that a circle needs, and the most noise that it may have as a share of its radius.
@@ -105,11 +106,12 @@ impl<'a, const D: usize> Fit<'a, D> {
         gentle.then(|| Shape { bends, ..self.reshaped(axes, variances, extra * normals.len()) })
     }
 
-    /// The patch bent round a circle, if the members keep close to one. Unlike a parabola it can go all the way round,
-    /// and so carry a ring through a crowd of crossings.
+    /// The patch bent round a circle, if the members keep close to one. Unlike a parabola it can go
+    /// all the way round, and so carry a ring through a crowd of crossings.
     fn arc(&self) -> Option<Shape<D>> {
         let Self { flat, spreads, gram, products, .. } = self;
-        // Kasa's fit regresses the squared radius on the two coordinates, which on principal axes are uncorrelated.
+        // Kasa's fit regresses the squared radius on the two coordinates, which on principal axes
+        // are uncorrelated.
         let [wide, narrow] = [0, 1].map(|axis| flat.deviation(axis).powi(2));
         let center = [0, 1].map(|axis| {
             (wide * products[axis][2] + narrow * products[axis][5]) / (2.0 * spreads[axis])

@@ -14,11 +14,13 @@ const VALLEY_DEPTH: usize = 384;
 /// Contacts within this many nats of a border's best belong to the same stretch of it.
 const STRETCH: f32 = 4.0;
 
-/// The penalty for joining clusters that cross somewhere, through a contact that is not a plain continuation. A
-/// manifold may cross itself, but a round patch at a crossing does not show that it does.
+/// The penalty for joining clusters that cross somewhere, through a contact that is not a plain
+/// continuation. A manifold may cross itself, but a round patch at a crossing does not show that it
+/// does.
 const CONFLICT: f32 = 20.0;
 
-/// The links of the patches' merge tree. A height is the evidence, in nats, against that link or an earlier one.
+/// The links of the patches' merge tree. A height is the evidence, in nats, against that link or an
+/// earlier one.
 pub(super) fn link<const D: usize>(
     sample: &mut Sample<D>,
     contacts: &[Contact],
@@ -31,7 +33,8 @@ pub(super) fn link<const D: usize>(
     let mut sizes = vec![0; patches];
     patch_of.iter().for_each(|&patch| sizes[patch] += 1);
     let mut changed_at = vec![0; patches];
-    // An entry is (evidence, a, b, links made when it was measured). One that is not measured yet holds a lower bound.
+    // An entry is (evidence, a, b, links made when it was measured). One that is not measured yet
+    // holds a lower bound.
     let mut heap = BinaryHeap::new();
     for contact in contacts {
         let (a, b) = contact.patches;
@@ -78,13 +81,14 @@ pub(super) fn link<const D: usize>(
     links
 }
 
-/// The evidence, limited to what so few points can give: one or two stray points are outliers and no cluster, however
-/// far they lie. They still join their nearest cluster first.
+/// The evidence, limited to what so few points can give: one or two stray points are outliers and
+/// no cluster, however far they lie. They still join their nearest cluster first.
 fn capped(evidence: f32, points: usize) -> f32 {
     evidence.min(3.0 * (points as f32 - 1.0).powi(2) + 1e-3 * evidence)
 }
 
-/// The evidence of a gap by itself. It keeps a far group apart that has too few points to show a valley.
+/// The evidence of a gap by itself. It keeps a far group apart that has too few points to show a
+/// valley.
 fn isolation(contact: &Contact) -> f32 {
     4.0 * contact.gap.max(1.0).ln()
 }
@@ -109,7 +113,8 @@ fn least<'a>(border: &[&'a Contact], key: fn(&Contact) -> f32) -> &'a Contact {
         .fold(border[0], |best, &contact| if key(contact) < key(best) { contact } else { best })
 }
 
-/// The evidence against joining two clusters: where they come closest, or where they line up best if that is less.
+/// The evidence against joining two clusters: where they come closest, or where they line up best
+/// if that is less.
 fn evidence_against<const D: usize>(
     sample: &Sample<D>,
     border: &[&Contact],
@@ -118,7 +123,8 @@ fn evidence_against<const D: usize>(
     let crossing = border.iter().map(|contact| contact.crossing).fold(0.0, f32::max);
     let evidence_at = |key: fn(&Contact) -> f32| {
         let best = least(border, key);
-        // The other contacts are where the clusters cross or run side by side, which says nothing about a join here.
+        // The other contacts are where the clusters cross or run side by side, which says nothing
+        // about a join here.
         let stretch = border.iter().filter(|contact| key(contact) <= key(best) + STRETCH);
         let edges: Vec<Edge> = stretch.flat_map(|contact| contact.edges.iter().copied()).collect();
         let valley = best.open * valley::evidence(sample, &edges, VALLEY_DEPTH, cluster_of);
@@ -129,8 +135,8 @@ fn evidence_against<const D: usize>(
     if elsewhere { closest.min(evidence_at(penalty)) } else { closest }
 }
 
-/// Scores each cut of the tree by how far the links that it undoes stand above what chance gives. The more patches
-/// there are, the more borders chance has to try.
+/// Scores each cut of the tree by how far the links that it undoes stand above what chance gives.
+/// The more patches there are, the more borders chance has to try.
 pub(super) fn candidates(links: &[Link]) -> Vec<Candidate> {
     let by_chance = 2.0 + 3.5 * (links.len() as f32 + 1.0).ln();
     Candidate::summing(links.iter().rev().map(|link| (link.2.max(0.1) / by_chance).ln()))

@@ -7,20 +7,24 @@ use super::mixture::{Mixture, united};
 use super::sample::Sample;
 use super::shape::Shape;
 
-/// What a Gaussian loses on evenly spread points, in nats for each point and dimension: half of ln(πe/6), rounded up.
-/// It is forgiven along a manifold, or even a straight line would stay in many pieces.
+/// What a Gaussian loses on evenly spread points, in nats for each point and dimension: half of
+/// ln(πe/6), rounded up. It is forgiven along a manifold, or even a straight line would stay in
+/// many pieces.
 pub(super) const EVENNESS_LOSS: f32 = 0.2;
 
-/// The loss for each point that is forgiven otherwise, since refining the merged patch wins about that much back.
+/// The loss for each point that is forgiven otherwise, since refining the merged patch wins about
+/// that much back.
 pub(super) const SLACK: f32 = 0.05;
 
 /// A merged patch follows the same manifold as its parts if it is at most this much noisier.
 const MAX_NOISE_GROWTH: f32 = 1.2;
 
-/// Curves of this many points are also tried with those beyond their neighbours, which lie across a crossing.
+/// Curves of this many points are also tried with those beyond their neighbours, which lie across a
+/// crossing.
 const POINTS_TO_JUMP: f32 = 30.0;
 
-/// For each patch, the one that it merges into, or itself. The best savings go first, and at least `fewest` are left.
+/// For each patch, the one that it merges into, or itself. The best savings go first, and at least
+/// `fewest` are left.
 pub(super) fn pairs<const D: usize>(
     sample: &Sample<D>,
     mixture: &Mixture<D>,

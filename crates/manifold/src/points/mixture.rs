@@ -1,8 +1,8 @@
 //! Patches whose size follows the noise and the curvature.
 //!
-//! Small fragments are refined by expectation-maximisation, and become fewer whenever fewer describe the points more
-//! briefly. A patch therefore grows until the manifold bends away from it by more than the noise. Patches may overlap,
-//! so at a crossing each manifold keeps its own.
+//! Small fragments are refined by expectation-maximisation, and become fewer whenever fewer
+//! describe the points more briefly. A patch therefore grows until the manifold bends away from it
+//! by more than the noise. Patches may overlap, so at a crossing each manifold keeps its own.
 
 use rayon::prelude::*;
 
@@ -23,8 +23,9 @@ const FRAGMENT_POINTS: usize = 3;
 /// A point does not belong to a patch whose density there is this many nats below the best.
 const NEGLIGIBLE: f32 = 4.0;
 
-/// Patches with a valley of this many nats between them stay apart. A Gaussian describes two touching discs hardly
-/// worse than it does one, so the description's length alone would let patches close over a narrow gap.
+/// Patches with a valley of this many nats between them stay apart. A Gaussian describes two
+/// touching discs hardly worse than it does one, so the description's length alone would let
+/// patches close over a narrow gap.
 const BARRIER: f32 = 3.0;
 
 /// The points on each side that are searched for such a valley, and the fewest that could show one.
@@ -112,7 +113,8 @@ impl<const D: usize> Mixture<D> {
             .filter(move |&point| self.owner[point] == patch)
     }
 
-    /// One step of expectation-maximisation. A point is shared only among its owner and the patches next to that.
+    /// One step of expectation-maximisation. A point is shared only among its owner and the patches
+    /// next to that.
     fn refined(self, sample: &Sample<D>) -> Self {
         let mut members: Vec<_> =
             self.members.iter().map(|old| Vec::with_capacity(old.len() * 5 / 4)).collect();

@@ -101,7 +101,8 @@ fn join_points<const D: usize>(
     Ok(Joining { fragments, candidates: linking::candidates(&links), links })
 }
 
-/// `size` of the points, one from each equal run of them, in an order that keeps near ones together.
+/// `size` of the points, one from each equal run of them, in an order that keeps near ones
+/// together.
 fn chosen<const D: usize>(points: &[Vector<D>], size: usize, seed: u64) -> Vec<usize> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let start = |run: usize| run as u64 * points.len() as u64 / size as u64;

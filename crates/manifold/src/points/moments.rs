@@ -64,7 +64,8 @@ impl<const D: usize> Moments<D> {
         }
     }
 
-    /// The length of the points' description under their Gaussian in `width` dimensions, up to a constant for each.
+    /// The length of the points' description under their Gaussian in `width` dimensions, up to a
+    /// constant for each.
     pub fn entropy(&self, width: usize) -> f32 {
         let mut matrix = self.scatter;
         let mut determinant = 1.0;

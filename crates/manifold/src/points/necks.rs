@@ -1,5 +1,5 @@
-//! Cuts the patches that have grown through a neck. Valleys are sought only between patches, so one that lies along a
-//! bridge between two blobs would hide it.
+//! Cuts the patches that have grown through a neck. Valleys are sought only between patches, so one
+//! that lies along a bridge between two blobs would hide it.
 
 use rayon::prelude::*;
 
@@ -30,7 +30,8 @@ pub(super) fn split<const D: usize>(sample: &Sample<D>, mixture: Mixture<D>) -> 
     Mixture::new(sample, members, owner)
 }
 
-/// The position along a patch's first axis of the deepest valley through it and its neighbours, if it has one.
+/// The position along a patch's first axis of the deepest valley through it and its neighbours, if
+/// it has one.
 fn neck<const D: usize>(sample: &Sample<D>, mixture: &Mixture<D>, patch: usize) -> Option<f32> {
     let shape = &mixture.shapes[patch];
     // The gaps that chance leaves in a curve are no necks.

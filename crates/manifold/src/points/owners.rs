@@ -14,8 +14,9 @@ fn cross<const D: usize>(mixture: &Mixture<D>, a: usize, b: usize, point: &Vecto
     kink(&mixture.shapes[a], point, &mixture.shapes[b], point) >= 0.5
 }
 
-/// The owners, with points moved to the patch of their neighbours where that is nearly as likely. A Gaussian's tail
-/// reaches across a narrow gap, and the neighbours know better. Where patches cross, the neighbours know nothing.
+/// The owners, with points moved to the patch of their neighbours where that is nearly as likely. A
+/// Gaussian's tail reaches across a narrow gap, and the neighbours know better. Where patches
+/// cross, the neighbours know nothing.
 pub(super) fn smoothed<const D: usize>(sample: &Sample<D>, mixture: &Mixture<D>) -> Vec<usize> {
     let mut owner = mixture.owner.clone();
     let mut sizes = vec![0; mixture.shapes.len()];
@@ -48,8 +49,8 @@ pub(super) fn smoothed<const D: usize>(sample: &Sample<D>, mixture: &Mixture<D>)
 
 /// The patch that each point counts for when gaps and valleys are measured.
 ///
-/// Where patches cross, their points are dealt out in proportion to the shares. Giving each to its owner would cut a
-/// false gap into the weaker patch.
+/// Where patches cross, their points are dealt out in proportion to the shares. Giving each to its
+/// owner would cut a false gap into the weaker patch.
 pub(super) fn dealt<const D: usize>(
     sample: &Sample<D>,
     mixture: &Mixture<D>,
@@ -74,7 +75,8 @@ pub(super) fn dealt<const D: usize>(
     patch_of
 }
 
-/// The patch of points outside the sample: that of the nearest sampled one, or a likelier patch that crosses it there.
+/// The patch of points outside the sample: that of the nearest sampled one, or a likelier patch
+/// that crosses it there.
 pub(super) fn extended<const D: usize>(
     points: &[Vector<D>],
     sample: &Sample<D>,

@@ -10,8 +10,8 @@ use crate::joining::{Sets, renumbered};
 /// The neighbours of each point.
 pub(super) const NEIGHBORS: usize = 10;
 
-/// A point stands for a small Gaussian, this share of its spacing wide. That keeps a patch from collapsing onto a few
-/// points, or onto one row of a lattice.
+/// A point stands for a small Gaussian, this share of its spacing wide. That keeps a patch from
+/// collapsing onto a few points, or onto one row of a lattice.
 const BLUR: f32 = 0.3;
 
 /// Points closer than this, in a cloud of about unit spread, cannot be told apart.
@@ -89,7 +89,8 @@ impl<const D: usize> Sample<D> {
         self.links[point].iter().map(move |link| (point, link.index as usize, link.distance))
     }
 
-    /// Grows fragments along the shortest edges until each has `size` points, and gives the fragment of each point.
+    /// Grows fragments along the shortest edges until each has `size` points, and gives the
+    /// fragment of each point.
     pub fn fragments(&self, size: usize) -> Vec<usize> {
         let count = self.points.len();
         let short = |&(a, b, length): &Edge| {

@@ -1,4 +1,5 @@
-//! The model of one patch: a Gaussian on its principal axes, which may be bent into a parabola, a paraboloid or a circle.
+//! The model of one patch: a Gaussian on its principal axes, which may be bent into a parabola, a
+//! paraboloid or a circle.
 
 use std::array::from_fn;
 
@@ -7,16 +8,19 @@ use super::algebra::{Vector, dot, minus, plus_scaled, rejected, scaled, unit};
 /// A point, and the share of it that belongs to a patch.
 pub(super) type Member = (u32, f32);
 
-/// The terms of a quadratic in the two leading coordinates: 1, t, t², u, tu, u². The first three are those of a curve.
+/// The terms of a quadratic in the two leading coordinates: 1, t, t², u, tu, u². The first three
+/// are those of a curve.
 pub(super) const TERMS: usize = 6;
 
-/// A patch thinner than this follows a curve or a surface. Two round blobs side by side are a little thicker.
+/// A patch thinner than this follows a curve or a surface. Two round blobs side by side are a
+/// little thicker.
 const THIN: f32 = 0.22;
 
 /// A patch thicker than this has no direction to speak of.
 const ROUND: f32 = 0.5;
 
-/// A circle in the plane of a patch's first two axes. Its centre lies `depth` from the mean, against the second axis.
+/// A circle in the plane of a patch's first two axes. Its centre lies `depth` from the mean,
+/// against the second axis.
 #[derive(Clone, Copy)]
 pub(super) struct Circle {
     pub depth: f32,
@@ -24,7 +28,8 @@ pub(super) struct Circle {
 }
 
 impl Circle {
-    /// Replaces the first two coordinates by the length along the circle and the distance outside it.
+    /// Replaces the first two coordinates by the length along the circle and the distance outside
+    /// it.
     #[inline]
     pub fn unrolled<const D: usize>(self, mut local: Vector<D>) -> Vector<D> {
         let (x, y) = (local[0], local[1] + self.depth);
@@ -42,14 +47,16 @@ pub(super) struct Shape<const D: usize> {
     pub axes: [Vector<D>; D],
     /// One over the standard deviation along each axis, about the bent surface. Unused axes have 0.
     pub sharpness: Vector<D>,
-    /// How far the surface is displaced along each axis, as a quadratic in the standardised leading coordinates.
+    /// How far the surface is displaced along each axis, as a quadratic in the standardised leading
+    /// coordinates.
     pub bends: [Vector<TERMS>; D],
     /// The circle that the patch follows instead.
     pub circle: Option<Circle>,
-    /// The dimension of the manifold that the patch follows: the axes before the last steep drop in width, or else
-    /// before the steepest.
+    /// The dimension of the manifold that the patch follows: the axes before the last steep drop in
+    /// width, or else before the steepest.
     pub dimension: usize,
-    /// That drop: the patch's thickness over its narrowest extent along the manifold. It is near 1 for a blob.
+    /// That drop: the patch's thickness over its narrowest extent along the manifold. It is near 1
+    /// for a blob.
     pub thickness: f32,
     /// The logarithm of the points per unit volume at the centre, up to a constant.
     pub log_peak: f32,
@@ -57,8 +64,8 @@ pub(super) struct Shape<const D: usize> {
     pub own_cost: f32,
 }
 
-/// What a Gaussian in `width` dimensions with `extra` more parameters costs to describe, in nats: the Bayesian
-/// information criterion, with a floor because that is too lenient to a few points.
+/// What a Gaussian in `width` dimensions with `extra` more parameters costs to describe, in nats:
+/// the Bayesian information criterion, with a floor because that is too lenient to a few points.
 pub(super) fn description_cost(mass: f32, width: usize, extra: usize) -> f32 {
     ((width + 1) * (width + 2) / 2 + extra) as f32 * (0.5 * mass.ln()).max(1.5)
 }
@@ -96,7 +103,8 @@ impl<const D: usize> Shape<D> {
         }
     }
 
-    /// The length of the description of the shape and its members, in nats, up to a constant for each member.
+    /// The length of the description of the shape and its members, in nats, up to a constant for
+    /// each member.
     pub fn cost(&self) -> f32 {
         self.own_cost - self.mass * self.log_peak
     }
@@ -152,7 +160,8 @@ impl<const D: usize> Shape<D> {
         )
     }
 
-    /// The logarithm of the patch's density, up to a constant, at a point that is blurred by a variance of `blur`.
+    /// The logarithm of the patch's density, up to a constant, at a point that is blurred by a
+    /// variance of `blur`.
     #[inline]
     pub fn log_density(&self, point: &Vector<D>, blur: f32) -> f32 {
         let unbent = self.unbent(point);
@@ -174,12 +183,14 @@ impl<const D: usize> Shape<D> {
             + along.map(|position| regained(position.min(1e3)).max(0.0)).sum::<f32>()
     }
 
-    /// The squared distance of a point from the patch's surface: Erai's embedding error, for a bent patch.
+    /// The squared distance of a point from the patch's surface: Erai's embedding error, for a bent
+    /// patch.
     pub fn squared_error(&self, point: &Vector<D>) -> f32 {
         self.unbent(point)[self.dimension..].iter().map(|offset| offset * offset).sum()
     }
 
-    /// An orthonormal basis of the surface's tangent space beside a point. Those past `dimension` are zero.
+    /// An orthonormal basis of the surface's tangent space beside a point. Those past `dimension`
+    /// are zero.
     pub fn tangents(&self, point: &Vector<D>) -> [Vector<D>; D] {
         let local = self.local(point);
         let mut axes = self.axes;

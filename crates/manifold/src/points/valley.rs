@@ -1,8 +1,9 @@
 //! The test for a gap, a neck or a dip in density between two clusters.
 //!
-//! Every point gets its distance from the clusters' common border, measured along the neighbour graph. If the border
-//! cuts through one shape, as many points lie near it as further off, whatever the shape's dimension. The evidence for
-//! two is the Poisson likelihood ratio of the emptiest stretch around the border against the weaker of its flanks.
+//! Every point gets its distance from the clusters' common border, measured along the neighbour
+//! graph. If the border cuts through one shape, as many points lie near it as further off, whatever
+//! the shape's dimension. The evidence for two is the Poisson likelihood ratio of the emptiest
+//! stretch around the border against the weaker of its flanks.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,11 +14,13 @@ use super::sample::{Edge, Sample};
 /// The numbers of points from the border at which a valley or a flank may end.
 const STOPS: [usize; 13] = [1, 2, 3, 5, 8, 12, 18, 28, 42, 64, 100, 160, 250];
 
-/// A valley counts only for being sparser than its flank by more than this factor. Borders tend to run where chance has
-/// left few points, and among many points that slight dip would be significant.
+/// A valley counts only for being sparser than its flank by more than this factor. Borders tend to
+/// run where chance has left few points, and among many points that slight dip would be
+/// significant.
 const LEAST_CONTRAST: f32 = 1.3;
 
-/// The evidence, in nats, for a valley along `border`, whose edges join two clusters. It looks at `limit` points a side.
+/// The evidence, in nats, for a valley along `border`, whose edges join two clusters. It looks at
+/// `limit` points a side.
 pub(super) fn evidence<const D: usize, Cluster: PartialEq>(
     sample: &Sample<D>,
     border: &[Edge],
@@ -39,8 +42,8 @@ pub(super) fn evidence<const D: usize, Cluster: PartialEq>(
     for (cluster, sign) in [(cluster_of(border[0].0), -1.0), (cluster_of(border[0].1), 1.0)] {
         let inside = |point: usize| cluster_of(point) == cluster;
         let starts = facing.iter().filter(|edge| inside(edge.0)).map(depth);
-        // Spreading each point over its spacing evens out the rows of a lattice, and the strip that any border leaves
-        // empty because it runs between points.
+        // Spreading each point over its spacing evens out the rows of a lattice, and the strip that
+        // any border leaves empty because it runs between points.
         let spread = |point: usize| (2.0 * evenly_spread(point) - 1.0) * sample.spacing[point];
         let depths = by_depth(sample, starts, inside, &mut reached).take(limit);
         positions.extend(depths.map(|(point, depth)| sign * depth + spread(point)));
@@ -50,7 +53,8 @@ pub(super) fn evidence<const D: usize, Cluster: PartialEq>(
     deepest_valley(&stops(before.iter().rev()), &stops(after.iter()))
 }
 
-/// Dijkstra's search: the points inside a cluster with their distances from the border, nearest first.
+/// Dijkstra's search: the points inside a cluster with their distances from the border, nearest
+/// first.
 fn by_depth<const D: usize>(
     sample: &Sample<D>,
     starts: impl Iterator<Item = (usize, f32)>,

@@ -14,7 +14,8 @@ fn l2(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }
 
-/// The share of every `step`th item's neighbours that are among its truly nearest, by sorting all distances.
+/// The share of every `step`th item's neighbours that are among its truly nearest, by sorting all
+/// distances.
 fn naive_recall(graph: &NeighborGraph, step: usize, distance: impl Fn(usize, usize) -> f32) -> f32 {
     let items = (0..graph.items()).step_by(step);
     let right = |item: usize| {

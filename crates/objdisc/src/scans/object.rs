@@ -26,7 +26,8 @@ pub struct Object {
     pub indices: Vec<u32>,
     /// The topic of each of those points.
     pub topics: Vec<Option<u16>>,
-    /// A vector whose L1 distance from another object's says how unlike they are. Empty for a scrap.
+    /// A vector whose L1 distance from another object's says how unlike they are. Empty for a
+    /// scrap.
     pub descriptor: Vec<f32>,
 }
 

@@ -16,7 +16,8 @@ use crate::{Error, Pipeline, Progress, UNWATCHED, model_file};
 pub struct Object {
     /// `None` for a kind of object that the model has not seen.
     pub class: Option<ClassId>,
-    /// From 0 to 1: how likely the view is to belong to its class, or to the nearest if it has none.
+    /// From 0 to 1: how likely the view is to belong to its class, or to the nearest if it has
+    /// none.
     pub confidence: f32,
     /// The L1 distance between two of these, from one model, says how unlike the views are.
     pub descriptor: Vec<f32>,

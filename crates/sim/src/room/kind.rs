@@ -12,7 +12,8 @@ pub enum Kind {
     Balloon,
     /// A closed carton with sides of 25 to 75 cm.
     Box,
-    /// An adult of 1.55 to 1.95 m, standing or in mid-stride, with the arms in any of several poses.
+    /// An adult of 1.55 to 1.95 m, standing or in mid-stride, with the arms in any of several
+    /// poses.
     Person,
     /// Four legs of wood or metal, and a solid or slatted back.
     Chair,

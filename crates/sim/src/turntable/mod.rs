@@ -23,7 +23,8 @@ pub struct TurntableParams {
     /// The number of objects. They take the categories in turn, so the seventh is a second
     /// instance of the first's. Default 6.
     pub objects: usize,
-    /// The views of each object, shared among the cameras. Each camera sees a whole turn. Default 72.
+    /// The views of each object, shared among the cameras. Each camera sees a whole turn. Default
+    /// 72.
     pub views_each: usize,
     /// One camera for each entry, in degrees above the table. Default 30 and 45.
     pub elevations: Vec<f32>,

@@ -69,7 +69,8 @@ fn images(
     spin_images_at(points, None, &centers.collect::<Vec<_>>(), &params)
 }
 
-/// Each point's height in the segment, or with no up its distance from the middle, from 0 to about 2.
+/// Each point's height in the segment, or with no up its distance from the middle, from 0 to about
+/// 2.
 fn places(points: &[Point], up: Option<Point>) -> Vec<f32> {
     match up {
         Some(up) => heights(points, up).0.into_iter().map(|height| 2.0 * height).collect(),

@@ -35,7 +35,8 @@ impl Block {
         [x.simd_into(simd), y.simd_into(simd), z.simd_into(simd)]
     }
 
-    /// As positions: the squared distances from a centre and from its axis, and the height along it.
+    /// As positions: the squared distances from a centre and from its axis, and the height along
+    /// it.
     #[inline(always)]
     pub fn around<S: Simd>(&self, simd: S, Center { position, axis }: Center) -> [f32x16<S>; 3] {
         let [x, y, z] = self.load(simd);
