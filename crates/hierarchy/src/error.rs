@@ -46,6 +46,9 @@ pub enum Error {
         "{0} items are too many to link: the limit is {MAX_ITEMS}, because every pair's distance is held"
     )]
     TooManyItems(usize),
+    /// The system has no room for the distances between this many items.
+    #[error("there is not enough memory for the distances between {0} items")]
+    Memory(usize),
     /// A cut asks for no clusters, or for more than there are items.
     #[error("clusters is {clusters}, but must be from 1 to the number of items, {items}")]
     Clusters {

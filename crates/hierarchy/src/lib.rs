@@ -4,6 +4,7 @@ mod dendrogram;
 mod distance;
 mod error;
 mod linkage;
+mod matrix;
 mod merging;
 mod metric;
 
