@@ -4,6 +4,8 @@
 //! describe the points more briefly. A patch therefore grows until the manifold bends away from it
 //! by more than the noise. Patches may overlap, so at a crossing each manifold keeps its own.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::sample::Sample;
@@ -13,6 +15,7 @@ use crate::Error;
 use crate::progress::Stage;
 
 const MAX_ROUNDS: usize = 40;
+const POINTS_A_TASK: usize = 256;
 
 /// The fit ends after this many rounds in a row that leave as many patches as before.
 const PATIENCE: usize = 3;
@@ -116,12 +119,30 @@ impl<const D: usize> Mixture<D> {
     /// One step of expectation-maximisation. A point is shared only among its owner and the patches
     /// next to that.
     fn refined(self, sample: &Sample<D>) -> Self {
+        let count = sample.points.len();
+        let task = |task: usize| task * POINTS_A_TASK..count.min((task + 1) * POINTS_A_TASK);
+        let tasks = (0..count.div_ceil(POINTS_A_TASK)).into_par_iter().map(task);
+        let shared: Vec<_> = tasks.map(|points| self.share_out(sample, points)).collect();
         let mut members: Vec<_> =
             self.members.iter().map(|old| Vec::with_capacity(old.len() * 5 / 4)).collect();
-        let mut owner = Vec::with_capacity(self.owner.len());
-        let mut weights = Vec::new();
-        for (index, point) in sample.points.iter().enumerate() {
-            let blur = sample.blur(index);
+        let mut owner = Vec::with_capacity(count);
+        for (owners, shares) in shared {
+            owner.extend(owners);
+            shares.into_iter().for_each(|(patch, member)| members[patch].push(member));
+        }
+        Self::new(sample, members, owner)
+    }
+
+    /// The new owner of each of these points, and the shares that patches have in them.
+    fn share_out(
+        &self,
+        sample: &Sample<D>,
+        points: Range<usize>,
+    ) -> (Vec<usize>, Vec<(usize, Member)>) {
+        let (mut owners, mut weights) = (Vec::with_capacity(points.len()), Vec::new());
+        let mut shares = Vec::with_capacity(3 * points.len());
+        for index in points {
+            let (point, blur) = (&sample.points[index], sample.blur(index));
             weights.clear();
             weights.extend(
                 self.around(self.owner[index])
@@ -130,17 +151,17 @@ impl<const D: usize> Mixture<D> {
             let best = weights
                 .iter()
                 .fold(weights[0], |best, &next| if next.1 > best.1 { next } else { best });
-            owner.push(best.0);
+            owners.push(best.0);
             weights.retain(|weight| weight.1 >= best.1 - NEGLIGIBLE);
             weights.iter_mut().for_each(|weight| {
                 weight.1 = if weight.0 == best.0 { 1.0 } else { (weight.1 - best.1).exp() }
             });
             let total: f32 = weights.iter().map(|weight| weight.1).sum();
-            weights
-                .iter()
-                .for_each(|&(patch, weight)| members[patch].push((index as u32, weight / total)));
+            shares.extend(
+                weights.iter().map(|&(patch, weight)| (patch, (index as u32, weight / total))),
+            );
         }
-        Self::new(sample, members, owner)
+        (owners, shares)
     }
 
     /// Moves each patch's members into the patch that `choose` names for it.
