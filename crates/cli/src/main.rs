@@ -4,6 +4,7 @@ mod account;
 mod args;
 mod commands;
 mod failure;
+mod ground;
 mod inputs;
 mod mismatch;
 mod output;

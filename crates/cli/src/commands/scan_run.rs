@@ -14,7 +14,7 @@ use crate::output::{OBJECTS, Output, REPORT, table};
 use crate::report::{self, Picture, Report};
 use crate::terminal::counted;
 use crate::truth::Truth;
-use crate::{account, inputs, mismatch, summary};
+use crate::{account, ground, inputs, mismatch, summary};
 
 /// Gives the cloud at a position among the inputs.
 type Load<'a> = Box<dyn Fn(usize) -> Result<Cloud> + Sync + 'a>;
@@ -30,6 +30,7 @@ pub struct Run<'a> {
     load: Load<'a>,
     params: Params,
     truth: Truth,
+    doubt_of_up: Option<String>,
 }
 
 impl<'a> Run<'a> {
@@ -61,12 +62,16 @@ impl<'a> Run<'a> {
         params: Params,
         output: Output,
     ) -> Result<Self> {
+        let up = params.up.filter(|_| !params.segmented);
         let reduced = inputs::each("Reading", &paths, |scan, _| {
             let cloud = load(scan)?;
-            Ok((Scan::new(&cloud, &params)?, mismatch::diameter(&cloud), cloud.len()))
+            let objection = ground::objection(scan, &cloud, up)?;
+            Ok((Scan::new(&cloud, &params)?, mismatch::diameter(&cloud), cloud.len(), objection))
         })?;
-        let (scans, diameters, points) = reduced.into_iter().collect();
-        Ok(Self { scans, diameters, output, paths, points, load, params, truth: Truth::default() })
+        let (scans, diameters, points, objections): (_, _, _, Vec<_>) =
+            reduced.into_iter().collect();
+        let (truth, doubt_of_up) = (Truth::default(), ground::doubt(up, &objections));
+        Ok(Self { scans, diameters, output, paths, points, load, params, truth, doubt_of_up })
     }
 
     pub fn with_truth(self, truth: Truth) -> Self {
@@ -94,7 +99,8 @@ impl<'a> Run<'a> {
         let rows = objects.iter().map(|object| self.row(object, model));
         self.output.write(OBJECTS, |path| table::write(path, table::OBJECT_COLUMNS, rows))?;
 
-        let notes = mismatch::notes(model, &self.params, &self.scans, &objects);
+        let mut notes = mismatch::notes(model, &self.params, &self.scans, &objects);
+        notes.extend(self.doubt_of_up.clone());
         let summaries: Vec<_> = self.scans.iter().map(Scan::summary).collect();
         let pictured = objects.into_iter().zip(pictures.into_iter().flatten());
         let report = Report {
