@@ -45,3 +45,12 @@ pub fn watch<T>(activity: &'static str, job: impl FnOnce(Progress) -> T) -> T {
         ControlFlow::Continue(())
     })
 }
+
+/// Says how much an approximate search for neighbours missed.
+pub fn say_recall(recall: f32) {
+    if recall < 1.0 {
+        say(format_args!(
+            "The search for neighbours was approximate, with a recall of {recall:.3}."
+        ));
+    }
+}

@@ -5,7 +5,7 @@ use objdisc::io;
 use objdisc::manifold::{self, Branching, Params};
 
 use crate::args::Cluster;
-use crate::terminal::{counted, say};
+use crate::terminal::{counted, say, say_recall};
 
 pub fn cluster(args: &Cluster, seed: u64) -> Result<()> {
     let table = io::read_table(&args.table)?;
@@ -21,5 +21,6 @@ pub fn cluster(args: &Cluster, seed: u64) -> Result<()> {
     out.flush()?;
     let (rows, columns) = (counted(found.labels.len(), "row"), counted(table.width, "column"));
     say(format_args!("Sorted {rows} of {columns} into {}.", counted(found.clusters, "class")));
+    say_recall(found.recall);
     Ok(())
 }

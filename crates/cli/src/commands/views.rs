@@ -12,7 +12,7 @@ use crate::args::{Apply, Files, Views};
 use crate::failure::BadUsage;
 use crate::output::{MODEL, Output, REPORT, VIEWS, table};
 use crate::report::{self, Picture, Report};
-use crate::terminal::{counted, watch};
+use crate::terminal::{counted, say_recall, watch};
 use crate::truth::Truth;
 use crate::{account, inputs, summary};
 
@@ -22,6 +22,7 @@ pub fn discover(args: &Views, seed: u64) -> Result<()> {
     let run = Run::start(&args.files, args.truth.as_ref(), &params)?;
     let found =
         watch("Discovering", |progress| views::discover_described(&run.views, &params, progress))?;
+    say_recall(found.recall);
     run.output.write(MODEL, |path| found.model.save(path))?;
     run.finish("Classes discovered in views", &found.model, found.objects, &found.candidates)
 }

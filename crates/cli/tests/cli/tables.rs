@@ -19,6 +19,17 @@ fn cluster_prints_a_class_for_each_row() {
 }
 
 #[test]
+fn only_an_approximate_search_states_its_recall() {
+    let desk = Desk::new();
+    let cell = |at: u32| (u64::from(at).pow(3) % 1_000_003).to_string();
+    let row = |row: u32| Vec::from_iter((24 * row..24 * (row + 1)).map(cell)).join(",") + "\n";
+    for (rows, approximate) in [(500, false), (5000, true)] {
+        desk.write("noise.csv", String::from_iter((0..rows).map(row)));
+        assert_eq!(desk.ok("cluster noise.csv").contains("recall of 0."), approximate);
+    }
+}
+
+#[test]
 fn info_counts_and_averages_the_finite_points() {
     let desk = Desk::new();
     desk.write("cloud.xyz", "1 2 3\nnan nan nan\n3 4 5\n");

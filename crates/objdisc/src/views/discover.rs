@@ -5,7 +5,7 @@ use objdisc_signature::Completion;
 use rayon::prelude::*;
 
 use super::described::{describe, signatures};
-use super::group::group;
+use super::group::{Groups, group};
 use super::params::check_classes;
 use super::{Described, Model, Object, Params};
 use crate::progress::{report, stage};
@@ -23,6 +23,9 @@ pub struct Discovery {
     /// How the views join, from single objects up to kinds. K-means and the published method
     /// make none.
     pub tree: Option<Tree>,
+    /// The share of the true neighbours that the manifold method's search found, by a sample. It is
+    /// 1 for an exact search, and for the other methods.
+    pub recall: f32,
 }
 
 /// The order in which groups of views join.
@@ -74,5 +77,6 @@ pub fn discover_described(
     let descriptors = descriptors.par_chunks_exact(model.catalogue().width());
     let objects = descriptors.zip(&classes).map(object).collect::<Result<_, Error>>()?;
     report(progress, 1.0)?;
-    Ok(Discovery { objects, model, candidates: groups.candidates, tree: groups.tree })
+    let Groups { candidates, tree, recall, .. } = groups;
+    Ok(Discovery { objects, model, candidates, tree, recall })
 }

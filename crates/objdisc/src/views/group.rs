@@ -14,6 +14,7 @@ pub(super) struct Groups {
     pub labels: Vec<usize>,
     pub candidates: Vec<Candidate>,
     pub tree: Option<Tree>,
+    pub recall: f32,
 }
 
 pub(super) fn group(rows: &[f32], params: &Params, progress: Progress) -> Result<Groups, Error> {
@@ -59,6 +60,7 @@ fn by_manifolds(rows: &[f32], params: &Params, progress: Progress) -> Result<Gro
         labels: found.labels,
         candidates: found.candidates.iter().map(candidate).collect(),
         tree: found.tree.map(|dendrogram| Tree { dendrogram, leaves: found.fragments }),
+        recall: found.recall,
     })
 }
 
@@ -86,7 +88,7 @@ fn by_centers(
     if distinct < clusters {
         return Err(manifold::Error::TooFewItems { clusters, distinct }.into());
     }
-    Ok(Groups { labels: fit.labels, candidates: Vec::new(), tree: None })
+    Ok(Groups { labels: fit.labels, candidates: Vec::new(), tree: None, recall: 1.0 })
 }
 
 fn by_hierarchy(
@@ -100,5 +102,5 @@ fn by_hierarchy(
     let width = params.recipe().steady_width();
     let dendrogram = hierarchy::cluster_with_progress(rows, width, &settings, progress)?;
     let tree = Tree { leaves: (0..dendrogram.items()).collect(), dendrogram };
-    Ok(Groups { labels: tree.cut(classes)?, candidates: Vec::new(), tree: Some(tree) })
+    Ok(Groups { labels: tree.cut(classes)?, candidates: Vec::new(), tree: Some(tree), recall: 1.0 })
 }
