@@ -48,13 +48,7 @@ pub fn view_settings(model: &views::Model) -> Vec<(String, String)> {
     let params = model.params();
     let mut settings =
         common(&params.method, params.paper, params.classes, model.catalogue(), params.seed);
-    // The baselines cannot use CEMD, which `--paper` otherwise brings.
-    let distance = match (params.method, params.distance()) {
-        (views::Method::KMeans, _) => views::Distance::L2,
-        (views::Method::Hierarchy, views::Distance::Cemd) => views::Distance::L1,
-        (_, distance) => distance,
-    };
-    settings.push(("Distance", format!("{distance:?}").to_uppercase()));
+    settings.push(("Distance", format!("{:?}", params.distance()).to_uppercase()));
     owned(settings)
 }
 

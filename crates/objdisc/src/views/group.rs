@@ -39,7 +39,7 @@ fn by_manifolds(rows: &[f32], params: &Params, progress: Progress) -> Result<Gro
     let recipe = params.recipe();
     let settings = manifold::Params {
         clusters: params.classes,
-        distance: params.distance(),
+        distance: params.manifold_distance(),
         paper: params.paper.then_some(Branching::PUBLISHED),
         seed: params.seed,
     };

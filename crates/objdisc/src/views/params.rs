@@ -59,8 +59,17 @@ impl Params {
         if histograms { Recipe::Published } else { Recipe::Standard }
     }
 
-    /// The distance that is used.
+    /// The distance by which the views are grouped. The baselines cannot use the CEMD of `paper`.
     pub fn distance(&self) -> Distance {
+        match (self.method, self.manifold_distance()) {
+            (Method::KMeans, _) => Distance::L2,
+            (Method::Hierarchy, Distance::Cemd) => Distance::L1,
+            (_, distance) => distance,
+        }
+    }
+
+    /// That of the manifold method, which also counts the classes for the baselines.
+    pub(super) fn manifold_distance(&self) -> Distance {
         self.distance.unwrap_or(if self.paper { Distance::Cemd } else { Distance::L2 })
     }
 }
