@@ -1,5 +1,8 @@
-use nalgebra::Point3;
+use std::ops::RangeInclusive;
 
+use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
+
+use crate::vector::unit;
 use crate::{Error, Point, Rgb};
 
 /// Points from one scan, with what the sensor knows about them.
@@ -14,7 +17,10 @@ pub struct Cloud {
     /// The caller's coordinates when `f32` cannot hold them, so that they are written unrounded.
     exact: Option<Vec<[f64; 3]>>,
     colors: Option<Vec<Rgb>>,
+    intensities: Option<Vec<f32>>,
     viewpoint: Option<Viewpoint>,
+    up: Option<Point>,
+    range: Option<RangeInclusive<f32>>,
     grid: Option<Grid>,
 }
 
@@ -48,6 +54,65 @@ impl Cloud {
     pub fn with_colors(self, colors: Vec<Rgb>) -> Result<Self, Error> {
         Error::check_length("colors", colors.len(), self.len())?;
         Ok(Self { colors: Some(colors), ..self })
+    }
+
+    /// Attaches the strength of each lidar return, on any scale.
+    ///
+    /// # Errors
+    /// If there is not one for each point.
+    pub fn with_intensities(self, intensities: Vec<f32>) -> Result<Self, Error> {
+        Error::check_length("intensities", intensities.len(), self.len())?;
+        Ok(Self { intensities: Some(intensities), ..self })
+    }
+
+    /// Says which way is up in the cloud's frame: against gravity, as an IMU measures it at rest.
+    ///
+    /// # Errors
+    /// If the vector is zero or not finite. Its length does not matter.
+    pub fn with_up(self, up: Point) -> Result<Self, Error> {
+        let refusal = Error::Vector { name: "up", value: up, accepted: "finite and not zero" };
+        Ok(Self { up: Some(unit(up).ok_or(refusal)?), ..self })
+    }
+
+    /// Says at which distances from the sensor a point counts. Segmentation passes over the others.
+    ///
+    /// The sensor is at the viewpoint, or else at zero.
+    ///
+    /// # Errors
+    /// If the range is empty or begins below zero.
+    pub fn with_range(self, range: RangeInclusive<f32>) -> Result<Self, Error> {
+        let (least, most) = (*range.start(), *range.end());
+        if !(least >= 0.0 && least < most) {
+            let accepted = "at least zero, and less than the greatest";
+            return Err(Error::Parameter {
+                name: "the least range",
+                value: least.into(),
+                accepted,
+            });
+        }
+        Ok(Self { range: Some(range), ..self })
+    }
+
+    /// The same cloud in another frame. `pose` takes this frame to that one.
+    ///
+    /// The viewpoint and up move with the points. A cloud with no viewpoint is taken to be in its
+    /// sensor's frame, so the pose becomes its viewpoint.
+    #[must_use]
+    pub fn transformed(&self, pose: &Isometry3<f64>) -> Self {
+        let moved = |position: [f64; 3]| <[f64; 3]>::from(pose * Point3::from(position));
+        let Viewpoint { position, orientation: [w, x, y, z] } =
+            self.viewpoint.unwrap_or(Viewpoint::at([0.0; 3]));
+        let turn = pose.rotation * UnitQuaternion::from_quaternion(Quaternion::new(w, x, y, z));
+        let orientation = [turn.w, turn.i, turn.j, turn.k];
+        Self {
+            colors: self.colors.clone(),
+            intensities: self.intensities.clone(),
+            viewpoint: Some(Viewpoint { position: moved(position), orientation }),
+            up: self.up.map(|up| (pose.rotation.cast::<f32>() * Vector3::from(up)).into()),
+            range: self.range.clone(),
+            grid: self.grid,
+            ..self.positions().map(moved).collect()
+        }
     }
 
     /// Says where the sensor stood.
@@ -105,6 +170,21 @@ impl Cloud {
         self.colors.as_deref()
     }
 
+    /// The strength of each return, if the sensor gave it.
+    pub fn intensities(&self) -> Option<&[f32]> {
+        self.intensities.as_deref()
+    }
+
+    /// The unit vector that points up, if known.
+    pub fn up(&self) -> Option<Point> {
+        self.up
+    }
+
+    /// The distances from the sensor at which a point counts, if they were limited.
+    pub fn range(&self) -> Option<RangeInclusive<f32>> {
+        self.range.clone()
+    }
+
     /// The sensor's pose, if known.
     pub fn viewpoint(&self) -> Option<Viewpoint> {
         self.viewpoint
@@ -160,9 +240,39 @@ where
     }
 }
 
+impl<T: Copy> From<&[[T; 3]]> for Cloud
+where
+    Self: From<Vec<[T; 3]>>,
+{
+    fn from(points: &[[T; 3]]) -> Self {
+        points.to_vec().into()
+    }
+}
+
+/// Collects arrays. The points of any version of nalgebra, glam or mint convert with `into`.
+impl<T> FromIterator<[T; 3]> for Cloud
+where
+    Self: From<Vec<[T; 3]>>,
+{
+    fn from_iter<I: IntoIterator<Item = [T; 3]>>(points: I) -> Self {
+        Vec::from_iter(points).into()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_pose_moves_the_points_the_sensor_and_up() {
+        let cloud = Cloud::from(&[[0.0_f32, 1.0, 0.0]][..]).with_up([0.0, 9.8, 0.0]).unwrap();
+        let roll = Vector3::x() * std::f64::consts::FRAC_PI_2;
+        let moved = cloud.transformed(&Isometry3::new(Vector3::new(5e6, 0.0, 0.0), roll));
+        let position = moved.positions().next().unwrap();
+        approx::assert_abs_diff_eq!(position[..], [5e6, 0.0, 1.0][..], epsilon = 1e-9);
+        approx::assert_abs_diff_eq!(moved.up().unwrap()[..], [0.0, 0.0, 1.0][..], epsilon = 1e-6);
+        assert_eq!(moved.viewpoint().unwrap().position, [5e6, 0.0, 0.0]);
+    }
 
     #[test]
     fn map_coordinates_keep_their_millimetres() {

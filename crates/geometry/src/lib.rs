@@ -27,6 +27,8 @@ pub use axis::Axis;
 pub use cloud::{Cloud, Grid, Viewpoint};
 pub use connected::connected_segments;
 pub use error::Error;
+/// The version of nalgebra whose points and poses this crate takes.
+pub use nalgebra;
 pub use nearest::{NearestSearch, Neighbor};
 pub use normals::{MAX_NEAREST, Neighborhood, Normal, NormalParams, normals};
 pub use oriented_box::OrientedBox;

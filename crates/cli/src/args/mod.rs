@@ -1,12 +1,17 @@
 //! The command line's grammar and help.
 
+mod discovery;
+mod reading;
+mod scene;
 mod values;
 
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use objdisc::geometry::Intrinsics;
-use objdisc::{Axis, scans, views};
+
+pub use discovery::{Apply, Discover, Name, Views};
+pub use reading::Reading;
+pub use scene::Scene;
 
 /// Discovers the kinds of object in 3D scans and RGB-D views, without labels.
 #[derive(Parser)]
@@ -86,61 +91,6 @@ pub struct Demo {
 }
 
 #[derive(Args)]
-pub struct Discover {
-    #[command(flatten)]
-    pub files: Files,
-    /// Number of classes, at most 256 [default: chosen from the data]
-    #[arg(long, value_name = "K", value_parser = values::count)]
-    pub classes: Option<usize>,
-    /// Each file is one object, already cut out
-    #[arg(long)]
-    pub segmented: bool,
-    /// How objects are grouped
-    #[arg(long, default_value = "lda", value_parser = values::scan_method())]
-    pub method: scans::Method,
-    /// Use the method as Endres et al. published it
-    #[arg(long, requires = "classes")]
-    pub paper: bool,
-    /// Table of `file`, `label` and, for whole scans, `segment`, to score the result against
-    #[arg(long, value_name = "CSV")]
-    pub truth: Option<PathBuf>,
-    #[command(flatten)]
-    pub scene: Scene,
-    /// Size of a typical object, in the cloud's unit
-    #[arg(long, value_name = "LENGTH", value_parser = values::positive, help_heading = EXPERT)]
-    pub scale: Option<f32>,
-    /// Support distance of the spin images, in the cloud's unit
-    #[arg(long, value_name = "LENGTH", value_parser = values::positive, help_heading = EXPERT)]
-    pub support: Option<f32>,
-    /// Prior on an object's topics [default: 0.1]
-    #[arg(long, value_parser = values::positive, help_heading = EXPERT)]
-    pub alpha: Option<f32>,
-    /// Prior on a topic's words [default: 0.1]
-    #[arg(long, value_parser = values::positive, help_heading = EXPERT)]
-    pub beta: Option<f32>,
-    #[command(flatten)]
-    pub reading: Reading,
-}
-
-#[derive(Args)]
-pub struct Apply {
-    /// A model saved by discover, views or learn
-    pub model: PathBuf,
-    #[command(flatten)]
-    pub files: Files,
-    /// Each file is one object, already cut out
-    #[arg(long)]
-    pub segmented: bool,
-    /// Table of `file`, `label` and, for whole scans, `segment`, to score the result against
-    #[arg(long, value_name = "CSV")]
-    pub truth: Option<PathBuf>,
-    #[command(flatten)]
-    pub scene: Scene,
-    #[command(flatten)]
-    pub reading: Reading,
-}
-
-#[derive(Args)]
 pub struct Segment {
     #[command(flatten)]
     pub files: Files,
@@ -148,27 +98,6 @@ pub struct Segment {
     pub scene: Scene,
     #[command(flatten)]
     pub reading: Reading,
-}
-
-#[derive(Args)]
-pub struct Views {
-    #[command(flatten)]
-    pub files: Files,
-    /// Number of classes [default: chosen from the data]
-    #[arg(long, value_name = "K", value_parser = values::count)]
-    pub classes: Option<usize>,
-    /// How views are grouped
-    #[arg(long, default_value = "manifold", value_parser = values::view_method())]
-    pub method: views::Method,
-    /// Distance between signatures [default: l2, or cemd with --paper]
-    #[arg(long, value_parser = values::distance())]
-    pub distance: Option<views::Distance>,
-    /// Use the method as Erai published it, which finds its own number of clusters
-    #[arg(long, conflicts_with = "classes")]
-    pub paper: bool,
-    /// Table of `file` and `label`, to score the result against
-    #[arg(long, value_name = "CSV")]
-    pub truth: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -181,17 +110,6 @@ pub struct Cluster {
     /// Use the method as Erai published it, which finds its own number of clusters
     #[arg(long, conflicts_with = "classes")]
     pub paper: bool,
-}
-
-#[derive(Args)]
-pub struct Name {
-    /// The model, which is changed in place
-    pub model: PathBuf,
-    /// The number of the class
-    pub class: usize,
-    /// Its name; "" takes the name away
-    #[arg(value_parser = values::class_name)]
-    pub name: String,
 }
 
 #[derive(Args)]
@@ -216,43 +134,3 @@ pub struct Files {
 }
 
 const EXPERT: &str = "Expert settings (each length is otherwise derived from the data)";
-const READING: &str = "Files that do not describe themselves";
-
-#[derive(Args, Default)]
-pub struct Scene {
-    /// Which way is up: x, y, z, -x, -y or -z [default: for a whole scan, away from its ground; for
-    /// cut-out objects, the model's, or none in discover]
-    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
-    pub up: Option<Axis>,
-    /// How far a point of the ground or a wall may lie from it, in the cloud's unit
-    #[arg(long, value_name = "LENGTH", value_parser = values::positive, help_heading = EXPERT)]
-    pub plane_tolerance: Option<f32>,
-    /// The least distance between two objects, in the cloud's unit
-    #[arg(long, value_name = "LENGTH", value_parser = values::positive, help_heading = EXPERT)]
-    pub gap: Option<f32>,
-}
-
-impl Scene {
-    /// The options that only cut scans into objects, and whether each was given.
-    pub fn cutting(&self) -> [(&'static str, bool); 2] {
-        [("--plane-tolerance", self.plane_tolerance.is_some()), ("--gap", self.gap.is_some())]
-    }
-}
-
-#[derive(Args, Default)]
-pub struct Reading {
-    /// The camera of a depth image, in pixels
-    #[arg(long, value_name = "FX,FY,CX,CY", value_parser = values::intrinsics)]
-    #[arg(requires = "depth_scale", help_heading = READING)]
-    pub intrinsics: Option<Intrinsics>,
-    /// What one metre is in a depth image: 1000 for millimetres
-    #[arg(long, value_name = "UNITS_PER_METRE", value_parser = values::positive)]
-    #[arg(requires = "intrinsics", help_heading = READING)]
-    pub depth_scale: Option<f32>,
-    /// The colour image that goes with a depth image
-    #[arg(long, value_name = "FILE", requires = "intrinsics", help_heading = READING)]
-    pub color: Option<PathBuf>,
-    /// Floats for each point of a .bin file [default: 5 for .pcd.bin, otherwise 4]
-    #[arg(long, value_name = "N", value_parser = values::floats, help_heading = READING)]
-    pub floats_per_point: Option<usize>,
-}
