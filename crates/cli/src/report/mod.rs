@@ -2,6 +2,7 @@
 
 mod gallery;
 mod likeness;
+mod map;
 mod palette;
 mod picture;
 mod points;
@@ -13,6 +14,9 @@ mod text;
 mod thumbnail;
 mod truth;
 
+use std::collections::BTreeMap;
+
+pub use map::{Frame, Instance, Map, Sighting};
 use minijinja::{Environment, context};
 use objdisc::classes::Candidate;
 pub use palette::class_color;
@@ -52,7 +56,12 @@ pub struct Report {
     pub class_names: Vec<Option<String>>,
     pub candidates: Vec<Candidate>,
     pub objects: Vec<Object>,
+    /// Places in `objects`, the most worth labelling first.
+    pub questions: Vec<usize>,
+    /// The labels that the user gave, by place in `objects`.
+    pub labels: BTreeMap<usize, String>,
     pub scenes: Vec<Scene>,
+    pub map: Option<Map>,
 }
 
 /// Input that took no part in the result.

@@ -57,6 +57,7 @@ fn room() -> Report {
             up,
             segments.iter().map(Vec::as_slice).enumerate(),
         )],
+        ..Report::default()
     }
 }
 
