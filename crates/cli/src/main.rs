@@ -4,7 +4,6 @@ mod account;
 mod args;
 mod commands;
 mod failure;
-mod ground;
 mod inputs;
 mod mismatch;
 mod output;

@@ -36,7 +36,7 @@ pub use plane::{Plane, PlaneFit, PlaneParams, fit_plane};
 pub use principal::Principal;
 pub use quantile::quantile;
 pub use radius::RadiusSearch;
-pub use scene::{Dropped, Scene, SceneParams, Segment, segment};
+pub use scene::{Dropped, Role, Scene, SceneParams, Segment, segment};
 pub use spacing::{spacing, spread_sample};
 pub use thin::{Thinned, voxel_thin};
 pub use tree::compact_order;

@@ -54,6 +54,14 @@ impl OrientedBox {
             size: [a.max(b), a.min(b), height],
         })
     }
+
+    /// The heading of its length about its height, in radians from -π/2 to π/2.
+    ///
+    /// It is counted anticlockwise from the x axis, or from the y axis if x is nearly up.
+    pub fn yaw(&self) -> f32 {
+        let [east, north, _] = frame_around(self.axes[2]);
+        (dot(self.axes[0], north) / dot(self.axes[0], east)).atan()
+    }
 }
 
 /// The heading of the least rectangle around the points' x and y, and that rectangle's corners.

@@ -16,7 +16,8 @@ pub struct DepthCamera {
     pub intrinsics: Intrinsics,
     /// The pixel value that means one metre: 1,000 for millimetres.
     pub units_per_metre: f64,
-    /// A colour image of the same size, registered to the depth image.
+    /// A colour image of the same size, registered to the depth image. Or a folder that has one
+    /// for each depth image, with the same stem.
     pub color: Option<PathBuf>,
 }
 
@@ -36,10 +37,24 @@ pub(crate) fn read(source: Source, path: &Path, options: &ReadOptions) -> Result
     let depth = Depth { metres, intrinsics: *intrinsics };
     let mut view = View::new(grid.width, grid.height).with_depth(depth)?;
     let mut fields = ["x", "y", "z"].map(String::from).to_vec();
-    if let Some(path) = color {
-        let picture = parse_file(path, |source| Picture::read_matching(source, grid));
+    if let Some(color) = color {
+        let picture =
+            parse_file(&color_image(color, path)?, |source| Picture::read_matching(source, grid));
         view = view.with_colors(picture.map_err(Fault::Elsewhere)?.into_colors())?;
         fields.push("rgb".into());
     }
     Ok(CloudFile { cloud: view.cloud().unwrap_or_default(), fields, kept: Vec::new() })
+}
+
+/// The file itself, or the image in that folder that has the depth image's stem.
+fn color_image(color: &Path, depth: &Path) -> Result<PathBuf, Fault> {
+    if !color.is_dir() {
+        return Ok(color.to_owned());
+    }
+    let namesake = color.join(depth.file_name().unwrap_or_default());
+    let names = ["png", "jpg", "jpeg", "PNG", "JPG", "JPEG"].map(|it| namesake.with_extension(it));
+    let Some(found) = names.into_iter().find(|name| name.is_file() && name != depth) else {
+        refuse!("{} has no PNG or JPEG colour image with the same stem", color.display());
+    };
+    Ok(found)
 }

@@ -19,8 +19,8 @@ pub struct Reading {
     #[arg(long, value_name = "UNITS_PER_METRE", value_parser = values::positive)]
     #[arg(requires = "intrinsics", help_heading = READING)]
     pub depth_scale: Option<f32>,
-    /// The colour image that goes with a depth image
-    #[arg(long, value_name = "FILE", requires = "intrinsics", help_heading = READING)]
+    /// The colour image that goes with a depth image, or a folder with one of the same stem for each
+    #[arg(long, value_name = "FILE|DIR", requires = "intrinsics", help_heading = READING)]
     pub color: Option<PathBuf>,
     /// Floats for each point of a .bin file [default: 5 for .pcd.bin, otherwise 4]
     #[arg(long, value_name = "N", value_parser = values::floats, help_heading = READING)]

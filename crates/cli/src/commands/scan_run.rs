@@ -7,14 +7,14 @@ use objdisc::Cloud;
 use objdisc::classes::Candidate;
 use objdisc::scans::{Model, Object, Params, Scan};
 
-use crate::args::{Files, Reading};
+use crate::args::{Files, Reading, Scene};
 use crate::failure::BadUsage;
 use crate::output::clouds::{self, Labels};
 use crate::output::{OBJECTS, Output, REPORT, table};
 use crate::report::{self, Picture, Report};
 use crate::terminal::counted;
 use crate::truth::Truth;
-use crate::{account, ground, inputs, mismatch, summary};
+use crate::{account, inputs, mismatch, summary};
 
 /// Gives the cloud at a position among the inputs.
 type Load<'a> = Box<dyn Fn(usize) -> Result<Cloud> + Sync + 'a>;
@@ -30,13 +30,13 @@ pub struct Run<'a> {
     load: Load<'a>,
     params: Params,
     truth: Truth,
-    doubt_of_up: Option<String>,
 }
 
 impl<'a> Run<'a> {
     pub fn start(
         files: &Files,
         reading: &Reading,
+        scene: &'a Scene,
         table: Option<&PathBuf>,
         params: Params,
     ) -> Result<Self> {
@@ -46,7 +46,8 @@ impl<'a> Run<'a> {
         let truth = Truth::read(table, &paths, !params.segmented)?;
         let all_inputs = paths.iter().chain(table).chain(&reading.color);
         let output = Output::create(&files.out, &Self::results(&paths, &params), all_inputs)?;
-        let load = Box::new(inputs::loader(&paths, options));
+        let read = inputs::loader(&paths, options);
+        let load = Box::new(move |scan| Ok(scene.annotate(read(scan)?)?));
         Ok(Self::read(paths, load, params, output)?.with_truth(truth))
     }
 
@@ -62,16 +63,13 @@ impl<'a> Run<'a> {
         params: Params,
         output: Output,
     ) -> Result<Self> {
-        let up = params.up.filter(|_| !params.segmented);
         let reduced = inputs::each("Reading", &paths, |scan, _| {
             let cloud = load(scan)?;
-            let objection = ground::objection(scan, &cloud, up)?;
-            Ok((Scan::new(&cloud, &params)?, mismatch::diameter(&cloud), cloud.len(), objection))
+            Ok((Scan::new(&cloud, &params)?, mismatch::diameter(&cloud), cloud.len()))
         })?;
-        let (scans, diameters, points, objections): (_, _, _, Vec<_>) =
-            reduced.into_iter().collect();
-        let (truth, doubt_of_up) = (Truth::default(), ground::doubt(up, &objections));
-        Ok(Self { scans, diameters, output, paths, points, load, params, truth, doubt_of_up })
+        let (scans, diameters, points) = reduced.into_iter().collect();
+        let truth = Truth::default();
+        Ok(Self { scans, diameters, output, paths, points, load, params, truth })
     }
 
     pub fn with_truth(self, truth: Truth) -> Self {
@@ -99,8 +97,7 @@ impl<'a> Run<'a> {
         let rows = objects.iter().map(|object| self.row(object, model));
         self.output.write(OBJECTS, |path| table::write(path, table::OBJECT_COLUMNS, rows))?;
 
-        let mut notes = mismatch::notes(model, &self.params, &self.scans, &objects);
-        notes.extend(self.doubt_of_up.clone());
+        let notes = mismatch::notes(model, &self.params, &self.scans, &objects);
         let summaries: Vec<_> = self.scans.iter().map(Scan::summary).collect();
         let pictured = objects.into_iter().zip(pictures.into_iter().flatten());
         let report = Report {
@@ -132,7 +129,7 @@ impl<'a> Run<'a> {
         }
         let file = self.paths[scan].display().to_string();
         let scene = report::Scene::new(file, &cloud, up, self.scans[scan].segments().enumerate());
-        let labels = Labels::of_objects(cloud.len(), objects);
+        let labels = Labels::of_objects(self.scans[scan].roles(), objects);
         self.output.write(name, |path| labels.write(path, cloud))?;
         Ok((pictures, Some(scene)))
     }
@@ -141,7 +138,7 @@ impl<'a> Run<'a> {
         let coordinate =
             |at: f64| if object.indices.is_empty() { String::new() } else { format!("{at:.4}") };
         let [x, y, z] = object.centroid.map(coordinate);
-        vec![
+        let mut cells = vec![
             table::file_cell(&self.paths[object.scan]),
             object.segment.to_string(),
             table::class_cell(object.class),
@@ -151,7 +148,9 @@ impl<'a> Run<'a> {
             y,
             z,
             table::name_cell(object.class, model.catalogue()),
-        ]
+        ];
+        cells.extend(table::box_cells(&object.bounds));
+        cells
     }
 
     fn entry(&self, object: Object, picture: Picture) -> report::Object {

@@ -12,13 +12,14 @@ use crate::terminal::watch;
 
 pub fn discover(args: &Discover, seed: u64) -> Result<()> {
     let Discover { classes, segmented, method, paper, scale, support, alpha, beta, .. } = *args;
-    let Scene { up, plane_tolerance, gap } = args.scene;
+    let Scene { plane_tolerance, gap, .. } = args.scene;
+    let up = args.scene.axis();
     #[rustfmt::skip]
     let params = Params {
         classes, up, segmented, method, paper, seed, scale, plane_tolerance, gap, support, alpha, beta,
     };
     note_idle_cutting(&args.scene, segmented);
-    let run = Run::start(&args.files, &args.reading, args.truth.as_ref(), params)?;
+    let run = Run::start(&args.files, &args.reading, &args.scene, args.truth.as_ref(), params)?;
     let found =
         watch("Discovering", |progress| scans::discover_scans(&run.scans, &params, progress))?;
     run.output.write(MODEL, |path| found.model.save(path))?;
@@ -31,13 +32,13 @@ pub fn apply(args: &Apply, purpose: Use) -> Result<()> {
     let params = Params {
         segmented: args.segmented,
         // A whole scan has a ground of its own to go by.
-        up: args.scene.up.or(saved.up.filter(|_| args.segmented)),
+        up: args.scene.axis().or(saved.up.filter(|_| args.segmented && args.scene.up.is_none())),
         plane_tolerance: args.scene.plane_tolerance.or(saved.plane_tolerance),
         gap: args.scene.gap.or(saved.gap),
         ..saved
     };
     note_idle_cutting(&args.scene, args.segmented);
-    let mut run = Run::start(&args.files, &args.reading, args.truth.as_ref(), params)?;
+    let mut run = Run::start(&args.files, &args.reading, &args.scene, args.truth.as_ref(), params)?;
     let classify = || watch("Classifying", |progress| model.classify_scans(&run.scans, progress));
     let misread = mismatch::looks_misread(&model, &params, &run.diameters);
     let check = |objects: &[_]| {

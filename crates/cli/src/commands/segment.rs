@@ -4,32 +4,29 @@ use objdisc::{io, scans};
 
 use crate::args::{Scene, Segment};
 use crate::failure::BadUsage;
+use crate::inputs;
 use crate::output::clouds::{self, Labels};
 use crate::output::{CLOUDS, Output};
 use crate::terminal::{counted, note, say};
-use crate::{ground, inputs};
 
 pub fn segment(args: &Segment, seed: u64) -> Result<()> {
-    let Scene { up, plane_tolerance, gap } = args.scene;
+    let Scene { plane_tolerance, gap, .. } = args.scene;
     scans::Params { plane_tolerance, gap, ..Default::default() }.validate().map_err(BadUsage)?;
-    let params = SceneParams { up, plane_tolerance, gap, seed };
+    let params = SceneParams { up: args.scene.axis(), plane_tolerance, gap, seed };
     let options = inputs::read_options(&args.reading);
     let paths = inputs::clouds(&args.files, &options)?;
     let names = clouds::names(&paths);
     let output = Output::create(&args.files.out, &names, paths.iter().chain(&args.reading.color))?;
 
-    let done = inputs::each("Segmenting", &paths, |scan, path| {
-        let cloud = io::read_with(path, &options)?.cloud;
-        let segments = geometry::segment(&cloud, &params)?.segments;
-        let labels = Labels::of_segments(cloud.len(), segments.iter().map(|it| &it.indices[..]));
-        let objection = ground::objection(scan, &cloud, up)?;
+    let segments = inputs::each("Segmenting", &paths, |scan, path| {
+        let cloud = args.scene.annotate(io::read_with(path, &options)?.cloud)?;
+        let geometry::Scene { segments, roles, .. } = geometry::segment(&cloud, &params)?;
+        let labels = Labels::of_segments(&roles, segments.iter().map(|it| &it.indices[..]));
         output.write(&names[scan], |path| labels.write(path, cloud))?;
-        Ok((segments.len(), objection))
+        Ok(segments.len())
     })?;
     output.commit()?;
 
-    let (segments, objections): (Vec<_>, Vec<_>) = done.into_iter().unzip();
-    ground::doubt(up, &objections).into_iter().for_each(note);
     let empty = segments.iter().filter(|&&count| count == 0).count();
     if empty > 0 {
         note(format_args!("{empty} of {} gave no segment.", counted(paths.len(), "file")));

@@ -1,10 +1,10 @@
-//! `clouds/<stem>.pcd`: every input point with its segment, class and topic.
+//! `clouds/<stem>.pcd`: every input point with its segment, class, topic and role.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
-use objdisc::geometry::Rgb;
+use objdisc::geometry::{Rgb, Role};
 use objdisc::scans::Object;
 use objdisc::{Cloud, io};
 
@@ -18,27 +18,29 @@ pub struct Labels {
     segment: Vec<i32>,
     class: Vec<i32>,
     topic: Vec<i32>,
+    role: Vec<i32>,
     colors: Vec<Rgb>,
 }
 
 impl Labels {
-    fn blank(points: usize) -> Self {
-        let none = vec![-1; points];
-        let colors = vec![BACKGROUND; points];
-        Self { segment: none.clone(), class: none.clone(), topic: none, colors }
+    fn blank(roles: &[Role]) -> Self {
+        let none = vec![-1; roles.len()];
+        let role = roles.iter().map(|&role| role as i32).collect();
+        let colors = vec![BACKGROUND; roles.len()];
+        Self { segment: none.clone(), class: none.clone(), topic: none, role, colors }
     }
 
     /// With no classes to show, the colours tell the segments apart.
-    pub fn of_segments<'a>(points: usize, segments: impl Iterator<Item = &'a [u32]>) -> Self {
-        let mut labels = Self::blank(points);
+    pub fn of_segments<'a>(roles: &[Role], segments: impl Iterator<Item = &'a [u32]>) -> Self {
+        let mut labels = Self::blank(roles);
         for (segment, indices) in segments.enumerate() {
             labels.mark(indices, segment, class_color(Some(segment)));
         }
         labels
     }
 
-    pub fn of_objects(points: usize, objects: &[Object]) -> Self {
-        let mut labels = Self::blank(points);
+    pub fn of_objects(roles: &[Role], objects: &[Object]) -> Self {
+        let mut labels = Self::blank(roles);
         for object in objects {
             let class = object.class.map(|class| class.0);
             labels.mark(&object.indices, object.segment, class_color(class));
@@ -58,8 +60,12 @@ impl Labels {
     }
 
     pub fn write(self, path: &Path, cloud: Cloud) -> Result<()> {
-        let fields: [(_, &[i32]); 3] =
-            [("segment", &self.segment), ("class", &self.class), ("topic", &self.topic)];
+        let fields: [(_, &[i32]); 4] = [
+            ("segment", &self.segment),
+            ("class", &self.class),
+            ("topic", &self.topic),
+            ("role", &self.role),
+        ];
         Ok(io::write_pcd(path, &cloud.with_colors(self.colors)?, &fields)?)
     }
 }

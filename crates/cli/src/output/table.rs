@@ -5,9 +5,23 @@ use std::path::Path;
 use anyhow::Result;
 use objdisc::ClassId;
 use objdisc::classes::Catalogue;
+use objdisc::geometry::OrientedBox;
 
-pub const OBJECT_COLUMNS: &[&str] =
-    &["file", "segment", "class", "confidence", "points", "x", "y", "z", "name"];
+pub const OBJECT_COLUMNS: &[&str] = &[
+    "file",
+    "segment",
+    "class",
+    "confidence",
+    "points",
+    "x",
+    "y",
+    "z",
+    "name",
+    "length",
+    "width",
+    "height",
+    "yaw",
+];
 pub const VIEW_COLUMNS: &[&str] = &["file", "class", "confidence", "name"];
 
 /// What makes a spreadsheet take a cell for a formula.
@@ -25,6 +39,12 @@ pub fn write(path: &Path, columns: &[&str], rows: impl Iterator<Item = Vec<Strin
 /// The path as found. One that reads as a formula gets `./`, which names the same file.
 pub fn file_cell(path: &Path) -> String {
     as_text(&path.to_string_lossy(), "./")
+}
+
+/// Length, width, height and yaw.
+pub fn box_cells(bounds: &OrientedBox) -> [String; 4] {
+    let [length, width, height] = bounds.size;
+    [length, width, height, bounds.yaw()].map(|value| format!("{value:.4}"))
 }
 
 pub fn class_cell(class: Option<ClassId>) -> String {

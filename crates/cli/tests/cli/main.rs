@@ -4,6 +4,7 @@ mod faults;
 mod mismatch;
 mod results;
 mod scans;
+mod scene;
 mod tables;
 mod views;
 

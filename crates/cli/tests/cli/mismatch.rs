@@ -72,15 +72,6 @@ fn another_unit_or_another_up_is_mentioned() {
 }
 
 #[test]
-fn an_up_that_the_ground_contradicts_is_mentioned() {
-    let desk = Desk::with_rooms();
-    for command in ["discover", "segment"] {
-        desk.says(&format!("{command} rooms --up -z --out out"), "give --up z");
-        assert!(!desk.ok(&format!("{command} rooms --up z --out out")).contains("note"));
-    }
-}
-
-#[test]
 fn options_without_effect_are_mentioned() {
     let desk = desk("--classes 2");
     let classify = "classify cut/model.objdisc objects --segmented --out out";

@@ -15,6 +15,7 @@ mod objects;
 mod piece;
 mod planes;
 mod removal;
+mod role;
 mod scraps;
 mod seams;
 mod segments;
@@ -32,6 +33,7 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use self::background::Background;
+pub use self::role::Role;
 use self::segments::Sorter;
 use self::survey::Survey;
 use crate::{Axis, Cloud, Error, Point, is_finite, voxel_thin};
@@ -61,8 +63,28 @@ pub struct Scene {
     pub plane_tolerance: f32,
     /// The gap that was used, or zero if the scan has no extent.
     pub gap: f32,
+    /// What each point of the cloud is taken for.
+    pub roles: Vec<Role>,
     /// What became of the other points.
     pub dropped: Dropped,
+}
+
+impl Scene {
+    /// Checks that it can be a scene of this cloud, as is needed of one that a caller made.
+    ///
+    /// # Errors
+    /// If there is not one role for each point, or a segment has an index past the cloud's end.
+    pub fn check(&self, cloud: &Cloud) -> Result<(), Error> {
+        Error::check_length("roles", self.roles.len(), cloud.len())?;
+        match self.segments.iter().flat_map(|segment| &segment.indices).max() {
+            Some(&last) if last as usize >= cloud.len() => Err(Error::Parameter {
+                name: "a segment's index",
+                value: last.into(),
+                accepted: "less than the number of points",
+            }),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// The points of one object.
@@ -124,7 +146,7 @@ pub fn segment(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
 fn take_apart(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
     let Some(survey) = Survey::of(cloud) else { return Ok(without_extent(cloud, params)) };
     let background = Background::find(cloud.points(), &survey, params)?;
-    let (foreground, mut dropped) = removal::remove(&background, cloud.points());
+    let (foreground, mut dropped, mut roles) = removal::remove(&background, cloud.points());
     let (own_gap, setting) = background.measure(&foreground);
     let gap = params.gap.map_or(own_gap, |gap| survey.relative(gap));
     let voxels = voxel_thin(&foreground.points, gap / 2.0)?;
@@ -138,8 +160,12 @@ fn take_apart(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
         voxel_area: (gap / own_gap).powi(2),
     };
     let segments = sorter.segments(&objects, &foreground.indices, &mut dropped);
+    for &index in segments.iter().flat_map(|segment| &segment.indices) {
+        roles[index as usize] = Role::Object;
+    }
     Ok(Scene {
         segments,
+        roles,
         up: background.up,
         plane_tolerance: params.plane_tolerance.unwrap_or(background.tolerance * survey.spread),
         gap: params.gap.unwrap_or(gap * survey.spread),
@@ -151,7 +177,8 @@ fn take_apart(cloud: &Cloud, params: &SceneParams) -> Result<Scene, Error> {
 fn without_extent(cloud: &Cloud, params: &SceneParams) -> Scene {
     let small = cloud.points().iter().filter(|point| is_finite(point)).count();
     let dropped = Dropped { non_finite: cloud.len() - small, small, ..Dropped::default() };
-    Scene { up: params.up.map(Axis::direction), dropped, ..Scene::default() }
+    let roles = vec![Role::None; cloud.len()];
+    Scene { up: params.up.map(Axis::direction), roles, dropped, ..Scene::default() }
 }
 
 impl SceneParams {

@@ -2,7 +2,7 @@
 
 use objdisc_geometry::vector::centroid;
 use objdisc_geometry::{
-    Axis, Cloud, Dropped, OrientedBox, Point, Scene, Segment, is_finite, segment,
+    Axis, Cloud, Dropped, OrientedBox, Point, Role, Scene, Segment, is_finite, segment,
 };
 use objdisc_spin::{Describer, PublishedDescriber, Sample, Subject};
 use rayon::prelude::*;
@@ -12,10 +12,12 @@ use crate::Error;
 
 /// A cloud taken apart into segments, each reduced to a small sample.
 ///
-/// It takes 6 bytes for each point of a segment and 2.5 kB a segment, so the cloud can be dropped.
+/// It takes a byte for each point, 6 more for each point of a segment and 2.5 kB a segment, so the
+/// cloud can be dropped.
 #[derive(Clone, Debug)]
 pub struct Scan {
     pub(super) segments: Vec<Reduced>,
+    roles: Vec<Role>,
     summary: Summary,
     paper: bool,
 }
@@ -53,20 +55,36 @@ impl Scan {
     /// Segments and reduces a cloud. For a [`Model`](super::Model), start from its own `params`.
     pub fn new(cloud: &Cloud, params: &Params) -> Result<Self, Error> {
         params.validate()?;
-        let Scene { segments, up, plane_tolerance, gap, dropped } = if params.segmented {
+        let scene = if params.segmented {
             as_one_object(cloud, params)
         } else {
             segment(cloud, &params.scene())?
         };
+        Self::from_scene(cloud, scene, params)
+    }
+
+    /// Reduces a cloud that is already taken apart, such as by a segmenter of your own.
+    ///
+    /// # Errors
+    /// If the scene is not one of this cloud, or a setting is out of range.
+    pub fn from_scene(cloud: &Cloud, scene: Scene, params: &Params) -> Result<Self, Error> {
+        params.validate()?;
+        scene.check(cloud)?;
+        let Scene { segments, roles, up, plane_tolerance, gap, dropped } = scene;
         let summary = Summary { segments: segments.len(), up, plane_tolerance, gap, dropped };
         let reduce = |segment| Reduced::new(cloud, segment, up, params);
         let segments = segments.into_par_iter().map(reduce).collect();
-        Ok(Self { segments, summary, paper: params.paper })
+        Ok(Self { segments, roles, summary, paper: params.paper })
     }
 
     /// What segmentation made of the cloud.
     pub fn summary(&self) -> Summary {
         self.summary
+    }
+
+    /// What each point of the cloud is taken for.
+    pub fn roles(&self) -> &[Role] {
+        &self.roles
     }
 
     /// The indices in the cloud of each segment's points.
@@ -90,10 +108,12 @@ pub(super) fn subjects<'a>(scans: &'a [Scan], params: &Params) -> Result<Vec<Sub
 fn as_one_object(cloud: &Cloud, params: &Params) -> Scene {
     let finite = (0..=u32::MAX).zip(cloud.points()).filter(|(_, point)| is_finite(point));
     let indices: Vec<u32> = finite.map(|(index, _)| index).collect();
+    let role = |point| if is_finite(point) { Role::Object } else { Role::None };
     Scene {
+        roles: cloud.points().iter().map(role).collect(),
         dropped: Dropped { non_finite: cloud.len() - indices.len(), ..Dropped::default() },
         segments: vec![Segment { indices, ..Segment::default() }],
-        up: params.up.map(Axis::direction),
+        up: cloud.up().or(params.up.map(Axis::direction)),
         ..Scene::default()
     }
 }
