@@ -17,6 +17,10 @@ const COARSE: f64 = 65_536.0;
 const CHANNEL_NAMES: [[&str; 3]; 3] =
     [["red", "green", "blue"], ["r", "g", "b"], ["diffuse_red", "diffuse_green", "diffuse_blue"]];
 
+/// What sensors and programs call the strength of a return, the most usual first.
+const INTENSITY_NAMES: [&str; 7] =
+    ["intensity", "scalar_intensity", "reflectivity", "reflectance", "remission", "signal", "i"];
+
 /// A number that each point has.
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
@@ -32,6 +36,7 @@ enum Role {
     Coordinate(usize),
     PackedColor,
     Channel(usize),
+    Intensity,
     Kept(usize),
 }
 
@@ -54,11 +59,12 @@ pub(crate) struct Builder {
     colors: Option<Vec<Rgb>>,
     /// Colours whose range is known only when the whole file has been seen.
     pub channels: Option<Vec<[f32; 3]>>,
+    intensities: Option<Vec<f32>>,
     kept: Vec<Vec<f64>>,
 }
 
 impl Builder {
-    /// Finds the coordinates, any colour and the fields in `keep`, by name in any case.
+    /// Finds the coordinates, any colour or intensity and the fields in `keep`, by name in any case.
     pub fn new(fields: &[Field], keep: &[String]) -> Result<Self, Fault> {
         let names = fields.iter().map(|field| field.name.clone()).filter(|name| name != PADDING);
         let mut builder = Self { names: names.collect(), ..Self::default() };
@@ -76,6 +82,11 @@ impl Builder {
             builder.singles = Some(Vec::new());
         } else {
             builder.doubles = Some(Vec::new());
+        }
+
+        if let Some(field) = INTENSITY_NAMES.into_iter().find_map(find) {
+            builder.pick(Role::Intensity, field);
+            builder.intensities = Some(Vec::new());
         }
 
         let mut packed = ["rgb", "rgba"].into_iter().filter_map(find);
@@ -121,6 +132,7 @@ impl Builder {
             && self.doubles.iter_mut().all(|values| values.try_reserve(count).is_ok())
             && self.colors.iter_mut().all(|values| values.try_reserve(count).is_ok())
             && self.channels.iter_mut().all(|values| values.try_reserve(count).is_ok())
+            && self.intensities.iter_mut().all(|values| values.try_reserve(count).is_ok())
             && self.kept.iter_mut().all(|values| values.try_reserve(count).is_ok());
         if !reserved {
             refuse!("there is not enough memory for {} points", self.len + count);
@@ -136,6 +148,7 @@ impl Builder {
             self.doubles.iter_mut().for_each(|values| values.resize(len, [0.0; 3]));
             self.colors.iter_mut().for_each(|values| values.resize(len, [0; 3]));
             self.channels.iter_mut().for_each(|values| values.resize(len, [0.0; 3]));
+            self.intensities.iter_mut().for_each(|values| values.resize(len, 0.0));
             self.kept.iter_mut().for_each(|values| values.resize(len, 0.0));
             self.len = len;
         }
@@ -231,6 +244,12 @@ impl Builder {
             Some(colors) => cloud.with_colors(colors)?,
             None => cloud,
         };
+        // LAS and KITTI's layout have the field even if the sensor measured nothing.
+        let is_measured = |values: &Vec<f32>| values.iter().any(|value| value.abs() > 0.0);
+        let cloud = match self.intensities.filter(is_measured) {
+            Some(intensities) => cloud.with_intensities(intensities)?,
+            None => cloud,
+        };
         Ok(CloudFile { cloud, fields: self.names, kept: self.kept })
     }
 }
@@ -279,6 +298,9 @@ impl Sink for Slot<'_> {
                     let [blue, green, red, ..] = (value as i64).to_le_bytes();
                     *color = [red, green, blue];
                 });
+            }
+            (Role::Intensity, Builder { intensities: Some(all), .. }) => {
+                store(&mut all[first..], values, |intensity, value| *intensity = value as f32);
             }
             (Role::Kept(index), Builder { kept, .. }) => {
                 store(&mut kept[index][first..], values, |kept, value| *kept = value);

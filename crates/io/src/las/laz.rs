@@ -143,7 +143,10 @@ impl Codec {
             refuse!("gps_time cannot be kept from LAZ of point formats 6 to 10: convert it to LAS");
         }
         let selection = match keep {
-            [] => DecompressionSelection::base().decompress_z().decompress_rgb(),
+            [] => DecompressionSelection::base()
+                .decompress_z()
+                .decompress_rgb()
+                .decompress_intensity(),
             _ => DecompressionSelection::all().skip_gps_time(),
         };
         Ok(Self { description, layered, selection, stride, kept })

@@ -100,8 +100,8 @@ fn named_columns(layout: &Layout) -> Result<Option<Vec<String>>, Fault> {
         }
         layout.check_empty(Some(line.place()))?;
         for name in &mut names {
-            match names::channel(name) {
-                Some(channel) => *name = channel.into(),
+            match names::channel(name).or_else(|| names::intensity(name)) {
+                Some(known) => *name = known.into(),
                 None if name.is_empty() => *name = PADDING.into(),
                 None => {}
             }
@@ -172,7 +172,11 @@ fn unnamed_columns(layout: &Layout, extension: &str) -> Result<Vec<String>, Faul
         "pts" if numeric.len() >= 7 => numeric.get(4..7),
         _ => likeliest_colors(layout, &numeric[3..]),
     };
-    Ok(name_columns(layout, &numeric, colors))
+    let mut names = name_columns(layout, &numeric, colors);
+    if extension == "pts" && matches!(numeric.len(), 4 | 7) {
+        names[numeric[3]] = "intensity".into();
+    }
+    Ok(names)
 }
 
 fn name_columns(layout: &Layout, coordinates: &[usize], colors: Option<&[usize]>) -> Vec<String> {

@@ -98,6 +98,11 @@ pub(super) fn channel(name: &str) -> Option<&'static str> {
     }
 }
 
+/// `intensity`, for any spelling of it, such as `Intensity (dB)`.
+pub(super) fn intensity(name: &str) -> Option<&'static str> {
+    (essence(name) == "intensity").then_some("intensity")
+}
+
 /// Whether a column with this name is surely no coordinate.
 pub(super) fn is_other(name: &str) -> bool {
     is_leading(name) || is_label(name) || POLAR.contains(&essence(name).as_str())

@@ -23,6 +23,8 @@ fn every_point_format_is_read_plain_and_compressed() {
             let colors = matches!(format, 2 | 3 | 5 | 7 | 8 | 10).then_some(&[[1, 2, 255]; 5][..]);
             assert_eq!(file.cloud.colors(), colors, "{format}");
             assert_eq!(file.kept, [[0.0, 1.0, 2.0, 3.0, 4.0], [2.0; 5], [4_900_000.125; 5]]);
+            let intensities = cloud("a.las", las(format, compress, &points[..2]));
+            assert_eq!(intensities.intensities(), Some(&[0.0, 1.0][..]), "{format}");
         }
     }
 }

@@ -90,3 +90,26 @@ fn a_missing_file_and_an_unknown_kind_are_named() {
 fn las_names_the_feature_that_it_needs() {
     assert_refused("a.laz", "LASF", "feature `las`");
 }
+
+#[test]
+fn intensity_is_read_under_its_usual_names() {
+    let fields = "FIELDS x y z reflectivity\nSIZE 4 4 4 4\nTYPE F F F F\nCOUNT 1 1 1 1";
+    let properties = ["x", "y", "z", "scalar_Intensity"].map(|it| format!("\nproperty float {it}"));
+    let record = common::floats(&[1.0, 2.0, 3.0, 0.5]);
+    let files = [
+        ("a.pcd", common::pcd(fields, 1, "binary_compressed", &common::compressed(&record))),
+        (
+            "a.ply",
+            common::ply("ascii", &format!("element vertex 1{}", properties.concat()), b"1 2 3 0.5"),
+        ),
+        ("a.bin", record),
+        ("a.csv", b"Intensity (dB),x,y,z\n0.5,1,2,3".to_vec()),
+        ("a.pts", b"1\n1 2 3 0.5".to_vec()),
+    ];
+    for (name, bytes) in files {
+        assert_eq!(cloud(name, bytes).intensities(), Some(&[0.5][..]), "{name}");
+    }
+    // An unnamed column may be anything, and a field of zeros was never measured.
+    assert_eq!(cloud("a.xyz", "1 2 3 0.5").intensities(), None);
+    assert_eq!(cloud("a.csv", "x,y,z,intensity\n1,2,3,0").intensities(), None);
+}
