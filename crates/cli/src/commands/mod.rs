@@ -14,6 +14,7 @@ use objdisc::{Pipeline, io};
 
 use crate::args::Apply;
 use crate::inputs::{self, NothingFound};
+use crate::output::lock;
 use crate::terminal::note;
 
 pub use cluster::cluster;
@@ -32,6 +33,8 @@ pub enum Use {
 }
 
 pub fn apply(args: &Apply, purpose: Use) -> Result<()> {
+    // The model may lie among the results, and must not change between being read and replaced.
+    lock::hold(&args.files.out)?;
     let pipeline = inputs::pipeline_of(&args.model)?;
     let applied = match pipeline {
         Pipeline::Scans => scans::apply(args, purpose),

@@ -1,11 +1,18 @@
+use std::path::Path;
+
 use anyhow::Result;
 use objdisc::{ClassId, Pipeline, scans, views};
 
 use crate::args::Name;
 use crate::inputs;
+use crate::output::lock;
 use crate::terminal::say;
 
 pub fn name(Name { model: path, class, name }: &Name) -> Result<()> {
+    // Saving follows a link, so it is the folder of the real file that changes.
+    if let Some(folder) = path.canonicalize().ok().as_deref().and_then(Path::parent) {
+        lock::hold(folder)?;
+    }
     match inputs::pipeline_of(path)? {
         Pipeline::Scans => {
             let mut model = scans::Model::load(path)?;

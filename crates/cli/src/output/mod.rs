@@ -2,6 +2,7 @@
 
 pub mod clouds;
 mod ledger;
+pub mod lock;
 pub mod table;
 
 use std::collections::{HashMap, HashSet};
@@ -36,7 +37,7 @@ pub struct Output {
 
 impl Output {
     /// Prepares to write `results` into `folder`, refusing if that would replace one of `inputs` or
-    /// a cloud of the user's.
+    /// a cloud of the user's. Waits for any other command that is changing the folder.
     pub fn create<'a>(
         folder: &Path,
         results: &[PathBuf],
@@ -58,8 +59,11 @@ impl Output {
             );
             real_inputs.insert(path);
         }
+        let cannot_write = || format!("cannot write results to {}", folder.display());
+        fs::create_dir_all(folder).with_context(cannot_write)?;
+        lock::hold(folder)?;
         let ledger = Ledger::of(folder);
-        for cloud in results.iter().filter(|name| name.extension().is_some_and(|it| it == "pcd")) {
+        for cloud in results.iter().filter(|name| is_cloud(name)) {
             ensure!(
                 !is_there(&folder.join(cloud)) || ledger.lists(cloud),
                 "a result would replace {}, which is not as objdisc wrote it: move it, or choose \
@@ -68,8 +72,7 @@ impl Output {
             );
         }
 
-        let cannot_write = || format!("cannot write results to {}", folder.display());
-        fs::create_dir_all(folder).with_context(cannot_write)?;
+        remove_abandoned(folder);
         let staging = TempDir::with_prefix_in(STAGING, folder).with_context(cannot_write)?;
         Ok(Self { folder: folder.into(), staging, ledger, inputs: real_inputs, predecessor: None })
     }
@@ -97,7 +100,7 @@ impl Output {
         for name in names.iter().filter(|name| self.would_be_lost(name)) {
             set_aside(&self.folder.join(name))?;
         }
-        self.ledger.add(names.iter().filter_map(|it| ledger::entry(self.staging.path(), it)))?;
+        self.ledger.add(self.staging.path(), &names)?;
         for name in &names {
             let target = self.folder.join(name);
             create_parent(&target)
@@ -152,6 +155,19 @@ impl Output {
             let _ = fs::remove_dir(self.folder.join(folder));
         }
         Ok(())
+    }
+}
+
+fn is_cloud(name: &Path) -> bool {
+    name.starts_with(CLOUDS) || name.extension().is_some_and(|it| it == "pcd")
+}
+
+/// Removes what killed commands were writing. The caller holds the lock, so none is still at work.
+fn remove_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(STAGING) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
     }
 }
 

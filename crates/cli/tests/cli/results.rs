@@ -1,6 +1,10 @@
 //! What a run may replace or remove in `--out`, and what it may not.
 
-use crate::Desk;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::{Desk, OBJDISC};
 
 #[test]
 fn results_are_neither_read_back_nor_written_over_each_other() {
@@ -74,4 +78,54 @@ fn a_replaced_model_is_kept_unless_the_new_one_learnt_from_it() {
     desk.ok("learn out/model.previous.objdisc rooms/2.pcd --out out");
     assert!(desk.bytes("out/model.previous.objdisc") == learnt);
     assert!(desk.bytes("out/model.previous-2.objdisc") == second);
+}
+
+#[test]
+fn an_edit_that_keeps_the_size_makes_a_file_the_users() {
+    let desk = Desk::with_rooms();
+    desk.ok("discover rooms --classes 2 --out out");
+    let edited = desk.text("out/objects.csv").replacen("0.pcd,0,", "0.pcd,9,", 1);
+    desk.write("out/objects.csv", &edited);
+    desk.says("discover rooms --classes 2 --out out", "objects.previous.csv");
+    assert_eq!(desk.text("out/objects.previous.csv"), edited);
+
+    let mut cloud = desk.bytes("out/clouds/1.pcd");
+    *cloud.last_mut().unwrap() ^= 1;
+    desk.write("out/clouds/1.pcd", cloud);
+    desk.refuses(1, "segment rooms --out out", "a result would replace");
+}
+
+#[test]
+fn results_that_are_listed_by_size_alone_are_still_replaced() {
+    let desk = Desk::with_rooms();
+    desk.write("out/clouds/0.pcd", "earlier");
+    desk.write("out/.objdisc-results", r#"[["clouds/0.pcd",7]]"#);
+    desk.ok("segment rooms/0.pcd --out out");
+}
+
+#[test]
+fn commands_on_one_model_wait_for_each_other() {
+    let desk = Desk::with_rooms();
+    desk.ok("discover rooms --classes 2 --out out");
+    let lock = File::open(desk.path("out/.objdisc-lock")).unwrap();
+    lock.lock().unwrap();
+    desk.write("out/.objdisc-staging-of-a-killed-command/objects.csv", "");
+    let start_waiting = |line: &str| {
+        let mut command = desk.command(OBJDISC);
+        let mut child = command.args(line.split(' ')).stderr(Stdio::piped()).spawn().unwrap();
+        let first = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        assert!(first.starts_with("Waiting"), "{first}");
+        child
+    };
+    let lines = [
+        "name out/model.objdisc 0 balloon",
+        "learn out/model.objdisc rooms --out ./out",
+        "name out/model.objdisc 1 person",
+    ];
+    let children = lines.map(start_waiting);
+    drop(lock);
+    assert!(children.into_iter().all(|mut child| child.wait().unwrap().success()));
+    let model = String::from_utf8_lossy(&desk.bytes("out/model.objdisc")).into_owned();
+    assert!(model.contains("balloon") && model.contains("person"));
+    assert!(!desk.0.path().join("out/.objdisc-staging-of-a-killed-command").exists());
 }
