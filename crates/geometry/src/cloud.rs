@@ -16,6 +16,8 @@ pub struct Cloud {
     points: Vec<Point>,
     /// The caller's coordinates when `f32` cannot hold them, so that they are written unrounded.
     exact: Option<Vec<[f64; 3]>>,
+    /// The caller's unit of z in their unit of x and y, if they differ.
+    z_unit: Option<f64>,
     colors: Option<Vec<Rgb>>,
     intensities: Option<Vec<f32>>,
     viewpoint: Option<Viewpoint>,
@@ -93,13 +95,35 @@ impl Cloud {
         Ok(Self { range: Some(range), ..self })
     }
 
+    /// Says that one unit of z is `unit` units of x and y: 0.3048 for heights in feet over metres.
+    ///
+    /// [`points`](Self::points), and so every length, are then in the unit of x and y, while
+    /// [`positions`](Self::positions) and [`to_world`](Self::to_world) keep the caller's.
+    ///
+    /// # Errors
+    /// If `unit` is not a finite number above zero.
+    pub fn with_z_unit(mut self, unit: f64) -> Result<Self, Error> {
+        Error::check_positive("the unit of z", unit)?;
+        let exact = self.exact.take().unwrap_or_else(|| self.positions().collect());
+        self.z_unit = Some(unit);
+        self.points = exact.iter().map(|&position| self.to_offset(position)).collect();
+        Ok(Self { exact: Some(exact), ..self })
+    }
+
+    fn to_offset(&self, position: [f64; 3]) -> Point {
+        let [x, y, z] = offset(position, self.origin);
+        [x, y, z * self.z_unit.unwrap_or(1.0) as f32]
+    }
+
     /// The same cloud in another frame. `pose` takes this frame to that one.
     ///
     /// The viewpoint and up move with the points. A cloud with no viewpoint is taken to be in its
     /// sensor's frame, so the pose becomes its viewpoint.
     #[must_use]
     pub fn transformed(&self, pose: &Isometry3<f64>) -> Self {
-        let moved = |position: [f64; 3]| <[f64; 3]>::from(pose * Point3::from(position));
+        let moved = |[x, y, z]: [f64; 3]| {
+            <[f64; 3]>::from(pose * Point3::new(x, y, z * self.z_unit.unwrap_or(1.0)))
+        };
         let Viewpoint { position, orientation: [w, x, y, z] } =
             self.viewpoint.unwrap_or(Viewpoint::at([0.0; 3]));
         let turn = pose.rotation * UnitQuaternion::from_quaternion(Quaternion::new(w, x, y, z));
@@ -162,7 +186,8 @@ impl Cloud {
 
     /// An offset from the origin, in the caller's coordinates.
     pub fn to_world(&self, offset: Point) -> [f64; 3] {
-        std::array::from_fn(|axis| self.origin[axis] + f64::from(offset[axis]))
+        let ([x, y, z], [x0, y0, z0]) = (offset.map(f64::from), self.origin);
+        [x0 + x, y0 + y, z0 + z / self.z_unit.unwrap_or(1.0)]
     }
 
     /// One colour for each point, if the sensor gave any.
@@ -192,7 +217,7 @@ impl Cloud {
 
     /// The sensor's position as an offset from the origin, if known.
     pub fn sensor(&self) -> Option<Point> {
-        self.viewpoint.map(|pose| offset(pose.position, self.origin)).filter(crate::is_finite)
+        self.viewpoint.map(|pose| self.to_offset(pose.position)).filter(crate::is_finite)
     }
 
     /// The image that the points fill, if the cloud is organised.

@@ -45,7 +45,8 @@ impl OrientedBox {
         let Extent { mut low, mut high } = Extent::of_slice(&local);
         [low[0], low[1], high[0], high[1]] = footprint;
         let shift = |at: usize| (0..3).map(|k| axes[k][at] * low[k].midpoint(high[k])).sum::<f32>();
-        let center = [0, 1, 2].map(|at| cloud.to_world(anchor)[at] + f64::from(shift(at)));
+        let (anchor, shifted) = (cloud.to_world(anchor), cloud.to_world([0, 1, 2].map(shift)));
+        let center = [0, 1, 2].map(|at| anchor[at] + (shifted[at] - cloud.origin()[at]));
         let [a, b, height] = sub(high, low);
         let length = canonical(axes[usize::from(b > a)]);
         Some(Self {

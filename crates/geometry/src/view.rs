@@ -23,9 +23,9 @@ pub struct Depth {
 /// For a crop, the principal point is measured from the crop's own corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Intrinsics {
-    /// Horizontal focal length.
+    /// Horizontal focal length. A negative one mirrors x.
     pub fx: f64,
-    /// Vertical focal length.
+    /// Vertical focal length. A negative one mirrors y.
     pub fy: f64,
     /// Column of the principal point.
     pub cx: f64,
@@ -46,8 +46,8 @@ impl Intrinsics {
     }
 
     fn check(&self) -> Result<(), Error> {
-        Error::check_positive("fx", self.fx)?;
-        Error::check_positive("fy", self.fy)?;
+        Error::check_positive("the size of fx", self.fx.abs())?;
+        Error::check_positive("the size of fy", self.fy.abs())?;
         match [("cx", self.cx), ("cy", self.cy)].into_iter().find(|(_, at)| !at.is_finite()) {
             Some((name, value)) => Err(Error::Parameter { name, value, accepted: "finite" }),
             None => Ok(()),

@@ -90,7 +90,7 @@ impl Picture {
         pixels.pixels().map(|pixel| pixel[0] > 0 && pixel[1] > 0).collect()
     }
 
-    /// Depth in metres, with zero for no reading.
+    /// Depth in metres, with zero for no reading, which sensors mark as 0 or as 65,535.
     pub fn into_metres(self, units_per_metre: f64) -> Result<Vec<f32>, Fault> {
         let color = self.0.color();
         let DynamicImage::ImageLuma16(units) = self.0 else {
@@ -100,7 +100,8 @@ impl Picture {
                 color.bits_per_pixel() / u16::from(color.channel_count())
             );
         };
-        Ok(units.iter().map(|&depth| (f64::from(depth) / units_per_metre) as f32).collect())
+        let read = units.iter().map(|&depth| if depth == u16::MAX { 0 } else { depth });
+        Ok(read.map(|depth| (f64::from(depth) / units_per_metre) as f32).collect())
     }
 }
 

@@ -30,8 +30,8 @@ pub fn positive(text: &str) -> Result<f32, &'static str> {
 pub fn intrinsics(text: &str) -> Result<Intrinsics, &'static str> {
     let number = |part: &str| part.trim().parse::<f64>().ok().filter(|value| value.is_finite());
     match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[fx, fy, cx, cy]) if fx > 0.0 && fy > 0.0 => Ok(Intrinsics { fx, fy, cx, cy }),
-        _ => Err("it must be four numbers with commas between, the first two above zero"),
+        Some(&[fx, fy, cx, cy]) if fx != 0.0 && fy != 0.0 => Ok(Intrinsics { fx, fy, cx, cy }),
+        _ => Err("it must be four numbers with commas between, the first two not zero"),
     }
 }
 

@@ -118,3 +118,13 @@ fn a_cut_or_boasting_image_is_named() {
         assert_says(read_view(folder.save("a.jpg", &jpeg)), words);
     }
 }
+
+#[test]
+fn the_greatest_depth_is_no_reading_and_a_negative_focal_length_mirrors() {
+    let image = depth_png(2, 1, |x, _| [u16::MAX, 1000][x as usize]);
+    let mut options = with_camera();
+    options.camera.as_mut().unwrap().intrinsics.fy = -4.0;
+    let cloud = objdisc_io::read_bytes("a.png", &image, &options).unwrap().cloud;
+    assert!(cloud.points()[0][2].is_nan());
+    assert_eq!(cloud.points()[1], [0.5, 0.5, 2.0]);
+}
