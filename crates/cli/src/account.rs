@@ -4,14 +4,22 @@ use objdisc::classes::{Candidate, Catalogue};
 use objdisc::scans::Summary;
 use objdisc::{ClassId, geometry, scans, views};
 
+use crate::invocation::Invocation;
 use crate::mismatch;
 use crate::report::{Dropped, Report};
+
+const GIVEN: &str = "(given)";
+const DERIVED: &str = "(from the data)";
+const MODELS: &str = "(the model's)";
 
 /// A report with the parts that both pipelines share.
 pub fn report(title: &str, catalogue: &Catalogue, candidates: &[Candidate]) -> Report {
     let name = |class| catalogue.name(ClassId(class));
+    let invocation = Invocation::current();
     Report {
         title: title.to_owned(),
+        model: invocation.model().map(|path| path.display().to_string()),
+        next_command: invocation.with_labels(),
         class_names: (0..catalogue.classes()).map(name).collect(),
         candidates: candidates.to_vec(),
         ..Report::default()
@@ -23,23 +31,40 @@ pub fn scan_settings(
     model: &scans::Model,
     scans: &[Summary],
 ) -> Vec<(String, String)> {
-    let up = match params.up {
+    let typed = Invocation::current();
+    let up = match (typed.value("up"), params.up) {
         _ if mismatch::ignores_up(model, params) => "not used".to_owned(),
-        Some(axis) => format!("{axis} (given)"),
-        None if params.segmented => "as in the model's scans".to_owned(),
-        None => "away from each scan's ground".to_owned(),
+        (Some(up), _) => format!("{up} {GIVEN}"),
+        (None, Some(axis)) => format!("{axis} {}", origin(&typed, true)),
+        (None, None) if params.segmented => "as in the model's scans".to_owned(),
+        (None, None) => "away from each scan's ground".to_owned(),
+    };
+    let of_model = |length, given: Option<f32>| {
+        format!("{} {}", span([length]), origin(&typed, given.is_some()))
+    };
+    let of_scans = |option, length: fn(&Summary) -> f32, fixed: Option<f32>| {
+        let origin = match (typed.value(option), fixed) {
+            (Some(_), _) => GIVEN,
+            (None, Some(_)) => MODELS,
+            (None, None) => DERIVED,
+        };
+        format!("{} {origin}", span(scans.iter().map(length)))
     };
     let mut settings =
         common(&params.method, params.paper, params.classes, model.catalogue(), params.seed);
     settings.extend([
         ("Up", up),
-        ("Typical object size", origin(span([model.scale()]), params.scale)),
-        ("Spin image support", origin(span([model.support()]), params.support)),
+        ("Typical object size", of_model(model.scale(), params.scale)),
+        ("Spin image support", of_model(model.support(), params.support)),
     ]);
-    if !params.segmented {
-        let tolerances = span(scans.iter().map(|scan| scan.plane_tolerance));
-        settings.push(("Plane tolerance", origin(tolerances, params.plane_tolerance)));
-        settings.push(("Gap", origin(span(scans.iter().map(|scan| scan.gap)), params.gap)));
+    if !params.segmented && !scans.is_empty() {
+        settings.extend([
+            (
+                "Plane tolerance",
+                of_scans("plane_tolerance", |scan| scan.plane_tolerance, params.plane_tolerance),
+            ),
+            ("Gap", of_scans("gap", |scan| scan.gap, params.gap)),
+        ]);
     }
     owned(settings)
 }
@@ -60,10 +85,10 @@ fn common(
     seed: u64,
 ) -> Vec<(&'static str, String)> {
     let method = format!("{method:?}").to_lowercase() + if paper { ", as published" } else { "" };
-    let given = classes.filter(|&classes| classes == catalogue.classes());
+    let origin = origin(&Invocation::current(), classes == Some(catalogue.classes()));
     vec![
         ("Method", method),
-        ("Classes", origin(catalogue.classes().to_string(), given)),
+        ("Classes", format!("{} {origin}", catalogue.classes())),
         ("Seed", seed.to_string()),
     ]
 }
@@ -72,8 +97,13 @@ fn owned(settings: Vec<(&str, String)>) -> Vec<(String, String)> {
     settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
 }
 
-fn origin<T>(value: String, given: Option<T>) -> String {
-    value + if given.is_some() { " (given)" } else { " (from the data)" }
+/// Where a value that belongs to the model came from.
+fn origin(typed: &Invocation, given: bool) -> &'static str {
+    match (typed.model(), given) {
+        (Some(_), _) => MODELS,
+        (None, true) => GIVEN,
+        (None, false) => DERIVED,
+    }
 }
 
 /// The range of some lengths, to three significant digits.

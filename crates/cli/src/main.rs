@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod failure;
 mod inputs;
+mod invocation;
 mod mismatch;
 mod output;
 mod report;

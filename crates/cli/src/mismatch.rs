@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use objdisc::Cloud;
-use objdisc::geometry::quantile;
+use objdisc::geometry::{quantile, vector};
 use objdisc::scans::{Model, Object, Params, Scan};
 use objdisc::spin::Sample;
 
@@ -12,6 +12,8 @@ use crate::terminal::counted;
 /// A file in between could be either.
 const OBJECT_WIDTH: f32 = 2.5;
 const SCENE_WIDTH: f32 = 4.0;
+/// Objects that are this many times larger or smaller than a model's are of another size.
+const OTHER_SIZE: f32 = 3.0;
 /// The share of unknown objects that is nearly all.
 const NEARLY_ALL: f32 = 0.9;
 
@@ -59,7 +61,11 @@ pub fn check_misread(
 /// What a user should know about a result: how its input and options differ from the model's, and
 /// how many files gave no object.
 pub fn notes(model: &Model, params: &Params, scans: &[Scan], objects: &[Object]) -> Vec<String> {
-    let notes = [mode(model, params), up(model, params), unit(model, scans)];
+    let notes = [
+        mode(model, params),
+        up(model, params),
+        unit(model, scans).or_else(|| size(model, objects)),
+    ];
     notes.into_iter().chain([empty_files(params, objects, scans.len())]).flatten().collect()
 }
 
@@ -95,6 +101,18 @@ pub fn ignores_up(model: &Model, params: &Params) -> bool {
 fn unit(model: &Model, scans: &[Scan]) -> Option<String> {
     let fault = model.check_unit(scans).err()?;
     Some(format!("Expect no class to fit: {fault}."))
+}
+
+/// Blames the objects' size if nearly all are unknown and it is far from the model's.
+fn size(model: &Model, objects: &[Object]) -> Option<String> {
+    let unknown = real(objects).filter(|object| object.class.is_none()).count();
+    let diagonals =
+        real(objects).map(|object| vector::dot(object.bounds.size, object.bounds.size).sqrt());
+    let ratio = quantile(diagonals, 0.5)? / model.scale();
+    let (times, way) = if ratio > 1.0 { (ratio, "larger") } else { (ratio.recip(), "smaller") };
+    (unknown as f32 >= NEARLY_ALL * real(objects).count() as f32 && times >= OTHER_SIZE).then(|| {
+        format!("These objects are about {times:.0} times {way} than the model's, and size tells classes apart.")
+    })
 }
 
 fn empty_files(params: &Params, objects: &[Object], files: usize) -> Option<String> {

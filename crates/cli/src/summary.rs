@@ -44,7 +44,7 @@ fn print(report: &Report, subject: &str, out: &Path) -> Result<()> {
             "Against {labels}: accuracy {accuracy:.3}, NMI {nmi:.3}, purity {purity:.3}."
         ));
     }
-    report.notes.iter().for_each(note);
+    report.cautions().iter().for_each(note);
     say(format_args!("Open {} to see them.", out.join(REPORT).display()));
     Ok(())
 }

@@ -40,9 +40,12 @@ pub struct Cli {
 impl Cli {
     /// Ends the program after bad usage or a call for help.
     pub fn from_command_line() -> Self {
+        Self::from_arg_matches(&Self::grammar().get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
+    pub fn grammar() -> clap::Command {
         // So that `--gap -1` is refused as a value, not as an unknown option.
-        let grammar = Self::command().mut_subcommands(|it| it.allow_negative_numbers(true));
-        Self::from_arg_matches(&grammar.get_matches()).unwrap_or_else(|error| error.exit())
+        Self::command().mut_subcommands(|it| it.allow_negative_numbers(true))
     }
 }
 

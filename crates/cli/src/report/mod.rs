@@ -1,6 +1,8 @@
 //! The HTML report: one file that holds its own data, style and scripts, and opens offline.
 
+mod files;
 mod gallery;
+mod labeling;
 mod likeness;
 mod map;
 mod palette;
@@ -24,7 +26,10 @@ pub use picture::Picture;
 pub use scene::Scene;
 use serde::Serialize;
 
+use crate::terminal::counted;
+use files::Files;
 use gallery::Gallery;
+use labeling::Labeling;
 use likeness::Likeness;
 use text::json;
 use truth::Scores;
@@ -33,11 +38,21 @@ use truth::Scores;
 const DATA_BYTES: usize = 18_500_000;
 
 const STYLE: &str = include_str!("page/style.css");
+/// One module, in which each file uses only those before it.
 const SCRIPT: &str = concat!(
     include_str!("page/page.js"),
-    include_str!("page/points.js"),
+    include_str!("page/charts.js"),
+    include_str!("page/labels.js"),
+    include_str!("page/viewer.js"),
+    include_str!("page/steering.js"),
+    include_str!("page/pictures.js"),
+    include_str!("page/details.js"),
     include_str!("page/gallery.js"),
-    include_str!("page/scenes.js"),
+    include_str!("page/scenery.js"),
+    include_str!("page/map.js"),
+    include_str!("page/stage.js"),
+    include_str!("page/questions.js"),
+    include_str!("page/saving.js"),
     include_str!("page/mixtures.js"),
     include_str!("page/likeness.js"),
     include_str!("page/evidence.js"),
@@ -47,6 +62,10 @@ const SCRIPT: &str = concat!(
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub title: String,
+    /// The saved model that was used, if the classes were not discovered in this run.
+    pub model: Option<String>,
+    /// The command line that takes the labels which the page saves.
+    pub next_command: String,
     /// What the reader should know before trusting the result.
     pub notes: Vec<String>,
     /// Names and values.
@@ -109,40 +128,92 @@ pub fn render(report: &Report) -> Result<String, Error> {
     let gallery = Gallery::new(report);
     let likeness = Likeness::of_sample(&gallery.listed)?;
     let scores = Scores::of(report, &gallery.classes, &gallery.unknown)?;
-    let candidate = |&Candidate { classes, score }| context! { classes, score };
-    let facts = json(&context! {
-        classes => gallery.classes,
-        unknown => gallery.unknown,
-        doubtful => gallery.doubtful,
-        candidates => report.candidates.iter().map(candidate).collect::<Vec<_>>(),
-    })?;
-    let (objects, similarity) = (json(&gallery.entries())?, json(&likeness)?);
-
-    let room = DATA_BYTES.saturating_sub(facts.len() + objects.len() + similarity.len());
-    let wanted = gallery.listed.iter().map(|object| object.picture.bytes()).sum();
-    let shown = scene::shown(report, &gallery, room.saturating_sub(wanted).max(room * 2 / 5));
-    let scenes = json(&shown)?;
-    let pictures = json(&picture::fitted(&gallery.listed, room.saturating_sub(scenes.len())))?;
+    let mut data = facts(report, &gallery)?;
+    data.insert("similarity", json(&likeness)?);
+    let scenes = add_drawings(&mut data, report, &gallery)?;
 
     let mut templates = Environment::new();
     templates.add_filter("count", text::count);
     templates.add_template("report.html", include_str!("page/report.html"))?;
     Ok(templates.get_template("report.html")?.render(context! {
         title => report.title,
-        notes => report.notes,
+        model => report.model,
+        notes => report.cautions(),
         settings => report.settings,
         dropped => report.dropped,
+        noun => report.noun(),
         total => context! { objects => report.objects.len(), scenes => report.scenes.len() },
-        shown => context! { objects => gallery.listed.len(), scenes => shown.len() },
+        shown => context! { objects => gallery.listed.len(), scenes },
+        frames => report.map.as_ref().map(|map| map.frames.len()),
         classes => gallery.classes,
         unknown => gallery.unknown,
         doubtful => gallery.doubtful,
+        has_questions => !report.questions.is_empty(),
         has_mixtures => gallery.listed.iter().any(|object| !object.mixture.is_empty()),
         has_evidence => report.candidates.len() > 1,
         compared => likeness.as_ref().map(Likeness::len),
         scores,
-        data => context! { facts, objects, similarity, scenes, pictures },
+        data,
         style => STYLE,
         script => SCRIPT,
     })?)
+}
+
+impl Report {
+    /// The notes, after one that says so if a saved model knows at most a tenth of the objects.
+    pub fn cautions(&self) -> Vec<String> {
+        let all = self.objects.iter().filter(|object| !object.descriptor.is_empty()).count();
+        let known = self.objects.iter().filter(|object| object.class.is_some()).count();
+        let misfit = self.model.as_ref().filter(|_| all > 0 && 10 * known <= all).map(|model| {
+            format!(
+                "The model {model} knows {known} of {}: the rest are too unlike every class that it has. \
+                 If it is the model you meant, `objdisc learn` adds new kinds to it.",
+                counted(all, self.noun())
+            )
+        });
+        misfit.into_iter().chain(self.notes.iter().cloned()).collect()
+    }
+
+    /// What its objects are called.
+    fn noun(&self) -> &'static str {
+        if self.objects.iter().any(|it| it.picture.is_of_view()) { "view" } else { "object" }
+    }
+}
+
+/// The JSON that the scripts read, by name.
+type Data = BTreeMap<&'static str, String>;
+
+/// The data that cannot be thinned.
+fn facts(report: &Report, gallery: &Gallery) -> Result<Data, Error> {
+    let candidate = |&Candidate { classes, score, .. }| context! { classes, score };
+    let facts = context! {
+        noun => report.noun(),
+        classes => gallery.classes,
+        unknown => gallery.unknown,
+        doubtful => gallery.doubtful,
+        candidates => report.candidates.iter().map(candidate).collect::<Vec<_>>(),
+    };
+    let mut files = Files::default();
+    Ok(Data::from([
+        ("facts", json(&facts)?),
+        ("objects", json(&gallery.entries(&mut files))?),
+        ("labeling", json(&Labeling::new(report, gallery, &mut files))?),
+        ("files", json(&files.paths)?),
+    ]))
+}
+
+/// Fills the room that is left with the scenes or the map, and the pictures. Returns the number of
+/// scenes that are shown.
+fn add_drawings(data: &mut Data, report: &Report, gallery: &Gallery) -> Result<usize, Error> {
+    let room = |data: &Data| DATA_BYTES.saturating_sub(data.values().map(String::len).sum());
+    let pictures: Vec<_> = gallery.listed.iter().map(|object| &object.picture).collect();
+    let wanted = pictures.iter().map(|picture| picture.bytes()).sum();
+    let bytes = room(data).saturating_sub(wanted).max(room(data) / 2);
+    let (scenes, map) = match report.map.as_ref().map(|map| map.shown(gallery, bytes)) {
+        Some((scene, map)) => (vec![scene], Some(map)),
+        None => (scene::shown(report, gallery, bytes), None),
+    };
+    data.extend([("scenes", json(&scenes)?), ("map", json(&map)?)]);
+    data.insert("pictures", json(&picture::fitted(&pictures, room(data)))?);
+    Ok(scenes.len())
 }

@@ -3,13 +3,13 @@ use objdisc::{Cloud, View};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::points::{self, Bounds, Upright};
+use super::points::{self, Packed, Upright};
 use super::sample::fair_shares;
-use super::{Object, text, thumbnail};
+use super::{text, thumbnail};
 
 const MAX_POINTS: usize = 1200;
-/// The most bytes of JSON around a picture's data.
-const WRAPPING: usize = 72;
+/// The most bytes that a picture takes beside its points or pixels.
+const WRAPPING: usize = 16 + points::bytes_of(Packed::HEADER);
 
 /// A few kilobytes that show one object, so that its cloud or image need not be kept.
 #[derive(Clone, Debug, Default)]
@@ -19,20 +19,16 @@ pub struct Picture(Content);
 enum Content {
     #[default]
     Nothing,
-    /// Any beginning of the codes is an even sample of the object.
-    Points {
-        size: Point,
-        codes: Vec<u32>,
-    },
+    Points(Packed),
     Jpeg(Vec<u8>),
 }
 
 /// A picture as the page reads it.
 #[derive(Serialize)]
-#[serde(untagged)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Encoded {
-    Points { size: Point, points: String },
-    Image { jpeg: String },
+    Points(String),
+    Jpeg(String),
 }
 
 impl Picture {
@@ -42,8 +38,7 @@ impl Picture {
             points::scattered_points(cloud, indices).take(MAX_POINTS).collect();
         let upright = Upright::facing(&points, cloud.sensor(), up);
         points.iter_mut().for_each(|point| *point = upright.turn(*point));
-        let bounds = Bounds::around(&points);
-        Self(Content::Points { size: bounds.size(), codes: bounds.pack(&points) })
+        Self(Content::Points(Packed::new(&points)))
     }
 
     /// Of a view's colour, or failing that its depth or its mask.
@@ -51,11 +46,15 @@ impl Picture {
         Self(thumbnail::of_view(view).map_or(Content::Nothing, Content::Jpeg))
     }
 
+    pub(super) fn is_of_view(&self) -> bool {
+        matches!(self.0, Content::Jpeg(_))
+    }
+
     /// What it takes in the page at its best.
     pub(super) fn bytes(&self) -> usize {
         match &self.0 {
             Content::Nothing => 0,
-            Content::Points { codes, .. } => WRAPPING + points::bytes_of(codes.len()),
+            Content::Points(packed) => WRAPPING + points::bytes_of(packed.len()),
             Content::Jpeg(jpeg) => WRAPPING + jpeg.len().div_ceil(3) * 4,
         }
     }
@@ -64,20 +63,19 @@ impl Picture {
         let bytes = bytes.checked_sub(WRAPPING)?;
         match &self.0 {
             Content::Nothing => None,
-            Content::Points { size, codes } => {
-                let points = points::encode(codes.iter().take(points::points_in(bytes)));
-                Some(Encoded::Points { size: *size, points })
+            Content::Points(packed) => {
+                Some(Encoded::Points(packed.encode(points::points_in(bytes))))
             }
-            Content::Jpeg(jpeg) => Some(Encoded::Image {
-                jpeg: text::base64(&thumbnail::within(jpeg, bytes / 4 * 3)?),
-            }),
+            Content::Jpeg(jpeg) => {
+                Some(Encoded::Jpeg(text::base64(&thumbnail::within(jpeg, bytes / 4 * 3)?)))
+            }
         }
     }
 }
 
-/// The objects' pictures, thinned so that together they fit in `bytes`.
-pub(super) fn fitted(objects: &[&Object], bytes: usize) -> Vec<Option<Encoded>> {
-    let wanted: Vec<_> = objects.iter().map(|object| object.picture.bytes()).collect();
-    let shares = objects.par_iter().zip(fair_shares(&wanted, bytes));
-    shares.map(|(object, share)| object.picture.within(share)).collect()
+/// Some pictures, thinned so that together they fit in `bytes`.
+pub(super) fn fitted(pictures: &[&Picture], bytes: usize) -> Vec<Option<Encoded>> {
+    let wanted: Vec<_> = pictures.iter().map(|picture| picture.bytes()).collect();
+    let shares = pictures.par_iter().zip(fair_shares(&wanted, bytes));
+    shares.map(|(picture, share)| picture.within(share)).collect()
 }

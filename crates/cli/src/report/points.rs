@@ -14,7 +14,7 @@ const BYTES_OF_THREE: usize = 16;
 /// The last step on x, y and z, which take 11, 11 and 10 bits from the lowest up.
 const STEPS: [f32; 3] = [2047.0, 2047.0, 1023.0];
 
-pub fn bytes_of(points: usize) -> usize {
+pub const fn bytes_of(points: usize) -> usize {
     points.div_ceil(3) * BYTES_OF_THREE
 }
 
@@ -29,6 +29,7 @@ pub fn scattered_points(cloud: &Cloud, indices: &[u32]) -> impl Iterator<Item = 
 }
 
 /// Turns points so that z is up and y leads away from the sensor.
+#[derive(Clone, Debug)]
 pub struct Upright([Point; 3]);
 
 impl Upright {
@@ -68,7 +69,7 @@ impl Bounds {
         points.iter().filter(|point| fence.holds(point)).fold(Self { low, high }, Self::with)
     }
 
-    pub fn with(self, point: &Point) -> Self {
+    fn with(self, point: &Point) -> Self {
         Self {
             low: from_fn(|axis| self.low[axis].min(point[axis])),
             high: from_fn(|axis| self.high[axis].max(point[axis])),
@@ -80,7 +81,7 @@ impl Bounds {
     }
 
     /// The codes of the points that lie inside.
-    pub fn pack(&self, points: &[Point]) -> Vec<u32> {
+    fn pack(&self, points: &[Point]) -> Vec<u32> {
         let scale: Point = from_fn(|axis| STEPS[axis] / self.size()[axis]);
         let code = |point: &Point| {
             let [x, y, z] = from_fn(|axis| {
@@ -96,8 +97,32 @@ impl Bounds {
     }
 }
 
-pub fn encode<'a>(codes: impl IntoIterator<Item = &'a u32>) -> String {
-    base64(&codes.into_iter().flat_map(|code| code.to_le_bytes()).collect::<Vec<_>>())
+/// Points in a box of their own. Any beginning of them is an even sample, if it was when packed.
+#[derive(Clone, Debug, Default)]
+pub struct Packed {
+    pub bounds: Bounds,
+    codes: Vec<u32>,
+}
+
+impl Packed {
+    /// The words that hold the box, each as large as a point.
+    pub const HEADER: usize = 6;
+
+    pub fn new(points: &[Point]) -> Self {
+        let bounds = Bounds::around(points);
+        Self { bounds, codes: bounds.pack(points) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.codes.len()
+    }
+
+    /// The box's lowest corner and its size as floats, and then at most `count` points.
+    pub fn encode(&self, count: usize) -> String {
+        let header = [self.bounds.low, self.bounds.size()].into_iter().flatten().map(f32::to_bits);
+        let words = header.chain(self.codes.iter().copied().take(count));
+        base64(&words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+    }
 }
 
 #[cfg(test)]

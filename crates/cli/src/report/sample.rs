@@ -13,7 +13,7 @@ pub fn scattered(len: usize) -> impl Iterator<Item = usize> {
 }
 
 /// At most `count` indices below `len`, evenly spaced and ascending.
-pub fn evenly(len: usize, count: usize) -> impl Iterator<Item = usize> {
+pub fn evenly(len: usize, count: usize) -> impl ExactSizeIterator<Item = usize> {
     let count = count.min(len);
     (0..count).map(move |index| index * len / count)
 }

@@ -20,7 +20,7 @@ pub(super) struct Scores<'a> {
     purity: String,
     clusters: usize,
     /// The classes, each in the order of the label that it is paired with. Unknown may be last.
-    columns: Vec<&'a Class>,
+    columns: Vec<&'a Class<'a>>,
     rows: Vec<Row<'a>>,
     /// Whether rows or columns were left out.
     clipped: bool,

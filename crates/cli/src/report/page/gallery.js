@@ -1,161 +1,136 @@
-// A shelf of pictures for each class, and one object's details.
+// A shelf of pictures for each class, where classes are named and objects are moved between them.
 
 const ROWS_A_CLICK = 8;
+/** Shelves past these are drawn when they come near the window. */
+const FIRST_SHELVES = 12;
 
-const nameOf = ({ file, segment }) => (segment === null ? file : `${file}, segment ${segment}`);
-
-/** The object's picture, `side` pixels wide. One made of points has a `viewer`. */
-function pictureOf(object, side) {
-  const { picture } = object;
-  if (!picture) return element("span.picture");
-  if (picture.jpeg) {
-    return Object.assign(element("img.picture"), { src: `data:image/jpeg;base64,${picture.jpeg}`, alt: "" });
-  }
-  const canvas = Object.assign(element("canvas.picture"), { width: side, height: side });
-  const viewer = new Viewer(canvas, [surface(unpack(picture), classOf(object.class).color)]);
-  viewer.frame(0.3, 0.4, [0.84, 0.84]);
-  viewer.draw();
-  // Thousands of thumbnails must not each keep a viewer's buffers.
-  viewer.image = viewer.depths = viewer.owners = null;
-  return Object.assign(canvas, { viewer });
-}
-
-function mixtureOf({ mixture }) {
-  const part = ([topic, share]) => {
-    const node = element("i");
-    Object.assign(node.style, { width: `${share}%`, background: colorOf(topic) });
-    return node;
-  };
-  return mixture.length > 0 && element("span.mixture", ...mixture.map(part));
-}
-
-/** A few lines about an object, for the tip beside the pointer. */
-function summaryOf(object, withPicture = true) {
-  return element(
-    "div",
-    withPicture && pictureOf(object, 192),
-    element("p", swatch(object.class), element("b", classOf(object.class).name)),
-    object.class !== null && element("p", `${object.confidence}% confident`),
-    object.truth !== null && element("p", `truth: ${object.truth}`),
-    element("p.note", nameOf(object)),
-  );
-}
-
-function button(selector, label, onclick) {
-  return Object.assign(element(selector, label), { onclick });
-}
-
-function showDetails(object) {
-  const dialog = byId("details");
-  const picture = pictureOf(object, 720);
-  if (picture.viewer) steer(picture, () => picture.viewer);
-  const row = (name, value) => value && element("tr", element("th", name), element("td", value));
-  const scene = scenes.findIndex(({ segments }) => segments.some((part) => objects[part.object] === object));
-  const visit = () => {
-    dialog.close();
-    showScene(scene);
-    byId("scenes").scrollIntoView();
-  };
-  const text = element(
-    "div",
-    element("h2", swatch(object.class), classOf(object.class).name),
-    element(
-      "table.facts",
-      row("file", object.file),
-      row("segment", object.segment?.toString()),
-      row("confidence", object.class !== null && `${object.confidence}%${object.doubtful ? " (doubtful)" : ""}`),
-      row("true label", object.truth),
-      row("extent as seen", object.picture?.size?.map(rounded).join(" × ")),
-    ),
-    mixtureOf(object),
-    element("p.note", object.mixture.map(([topic, share]) => `${classOf(topic).name} ${share}%`).join(", ")),
-    element(
-      "div.actions",
-      button("button", "Close", () => dialog.close()),
-      scene >= 0 && button("button", "Show its scene", visit),
-    ),
-  );
-  dialog.replaceChildren(element("div", picture, text));
-  dialog.onclick = (event) => event.target === dialog && dialog.close();
-  byId("tip").hidden = true;
-  dialog.showModal();
-}
+/** The object whose tile is being dragged. */
+let dragged = null;
 
 function tileOf(object) {
-  const tile = element("button.tile", pictureOf(object, 176), mixtureOf(object));
-  tile.setAttribute("aria-label", nameOf(object));
-  tile.onclick = () => showDetails(object);
+  const tile = element("button.tile", pictureOf(object, 176), mixtureOf(object), element("span.badge"));
+  Object.assign(tile, { ariaLabel: nameOf(object), draggable: true, onclick: () => showDetails(object) });
+  tile.classList.toggle("doubtful", object.doubtful);
+  tile.ondragstart = ({ dataTransfer }) => {
+    dragged = object;
+    dataTransfer.setData("application/x-objdisc", keyOf(object));
+  };
+  tile.ondragend = () => (dragged = null);
   explainOnHover(tile, () => [summaryOf(object, false)]);
   return tile;
 }
 
-/** The commonest true label among some objects, with its share of the labelled ones. */
-function commonestLabel(members) {
-  const labeled = members.filter(({ truth }) => truth !== null);
-  const [most] = [...grouped(labeled, ({ truth }) => truth).values()].sort((a, b) => b.length - a.length);
-  return most && `${Math.round((100 * most.length) / labeled.length)}% ${most[0].truth}`;
+/** Makes these the node's children, and leaves alone those that stay, so that none loses the focus. */
+function keepChildren(node, children) {
+  const wanted = new Set(children);
+  for (const child of [...node.children]) if (!wanted.has(child)) child.remove();
+  children.forEach((child, at) => node.children[at] !== child && node.insertBefore(child, node.children[at]));
 }
 
-/** A heading beside tiles, which are drawn only when `fill(rows)` is called. */
-function shelfOf(selector, title, notes, members) {
-  const tiles = element("div.tiles");
-  const more = button("button.more", "", () => shelf.fill(ROWS_A_CLICK));
-  const heading = element("div", element("h3", ...title), ...notes.map((note) => note && element("p.note", note)), more);
-  const shelf = element(selector, heading, tiles);
-  more.hidden = true;
-  shelf.fill = (rows) => {
-    const columns = getComputedStyle(tiles).gridTemplateColumns.split(" ").length;
-    const shown = tiles.childElementCount;
-    tiles.append(...members.slice(shown, shown + rows * columns).map(tileOf));
-    const left = members.length - tiles.childElementCount;
-    Object.assign(more, { hidden: left === 0, textContent: `${left.toLocaleString("en")} more…` });
+/** A heading beside tiles, which are drawn only once it is opened. */
+class Shelf {
+  /** `home` is a class's number, `null` for the unknown, a label, or `undefined` for the doubtful. */
+  constructor(home) {
+    Object.assign(this, { home, rows: 0, made: new Map(), title: element("h3"), notes: element("div.note") });
+    this.tiles = element("div.tiles");
+    this.more = button("button.more", "", () => this.open(this.rows + ROWS_A_CLICK));
+    if (typeof home === "number") this.name = nameField(home);
+    this.node = element("div.shelf", element("div", this.title, this.name, this.notes, this.more), this.tiles);
+    this.node.classList.toggle("apart", typeof home !== "number");
+    this.node.shelf = this;
+    if (home === null || home === undefined) return;
+    this.node.ondragover = (event) => void (dragged && event.preventDefault());
+    this.node.ondrop = () => homeOf(dragged) !== home && answer(dragged, home);
+  }
+
+  show(title, notes, members, labels) {
+    Object.assign(this, { members, labels });
+    this.title.replaceChildren(...title);
+    this.notes.replaceChildren(...notes.filter(Boolean).map((note) => element("p", note)));
+    if (this.name) this.name.value = nameOfClass(this.home) ?? "";
+  }
+
+  open(rows) {
+    this.rows = Math.max(this.rows, rows);
+    const columns = this.rows && getComputedStyle(this.tiles).gridTemplateColumns.split(" ").length;
+    const tiles = this.members.slice(0, this.rows * columns).map((object) => {
+      if (!this.made.has(object)) this.made.set(object, tileOf(object));
+      this.made.get(object).lastChild.textContent = this.labels.get(keyOf(object)) ?? "";
+      return this.made.get(object);
+    });
+    keepChildren(this.tiles, tiles);
+    const left = this.members.length - tiles.length;
+    Object.assign(this.more, { hidden: left === 0, textContent: `${figure(left)} more…` });
+  }
+}
+
+function nameField(id) {
+  const field = Object.assign(element("input.name"), { placeholder: "Name this class", ariaLabel: `Name of class ${id}` });
+  field.setAttribute("list", "known-labels");
+  field.onchange = () => typedLabel(field) !== null && nameClass(id, typedLabel(field));
+  return field;
+}
+
+/** How many a shelf stands for: `listed` in the page, of which a search `found` some, and `absent` not in it. */
+function tallyOf(found, listed, absent) {
+  const total = count(listed + absent, facts.noun);
+  if (found < listed) return `${figure(found)} found of ${total}`;
+  return absent > 0 ? `${total}, ${figure(listed)} of them in this page` : total;
+}
+
+/** The home, title, notes and members of each shelf with an object that `matches`. */
+function shelfContents(matches) {
+  const homes = grouped(objects, homeOf);
+  const contents = (home, title, listed, absent, ...notes) => {
+    // Objects that were moved here come first, so that the move is seen.
+    const members = listed.filter(matches).sort((a, b) => (a.class === home) - (b.class === home));
+    return { home, title, members, notes: [tallyOf(members.length, listed.length, absent), ...notes] };
   };
-  return shelf;
+  const ofClass = ({ id, count: total, truths }) => {
+    const listed = homes.get(id) ?? [];
+    const doubtful = listed.filter((object) => object.doubtful).length;
+    const note = id === null ? "of no known class, or scraps" : doubtful > 0 && `${figure(doubtful)} doubtful`;
+    const shares = truths.length > 0 && `truth: ${truths.map(([label, share]) => `${share}% ${label}`).join(", ")}`;
+    return contents(id, [swatch(id), titleOf(id)], listed, total - (membersOf.get(id)?.length ?? 0), note, shares);
+  };
+  const labels = [...homes.keys()].filter((home) => typeof home === "string").sort();
+  const doubtful = objects.filter((object) => object.doubtful).sort((a, b) => a.confidence - b.confidence);
+  return [
+    ...facts.classes.map(ofClass),
+    ...labels.map((label) => contents(label, [label], homes.get(label), 0, "a label of yours that no class has yet")),
+    contents(undefined, ["Doubtful"], doubtful, facts.doubtful - doubtful.length, "from the shelves above, the least sure first"),
+    ofClass(facts.unknown),
+  ].filter(({ members }) => members.length > 0);
 }
 
-function shelvesOf(found) {
-  const members = grouped(found, (object) => object.class);
-  const tally = (listed, total) => (found === objects ? count(total, "object") : `${listed} found`);
-  const shelves = facts.classes.flatMap(({ id, name, count: total }) => {
-    const own = members.get(id) ?? [];
-    const sure = own.filter(({ doubtful }) => !doubtful);
-    const notes = [tally(own.length, total), commonestLabel(own)];
-    return found === objects || sure.length > 0 ? [shelfOf("div.shelf", [swatch(id), name], notes, sure)] : [];
-  });
-  const doubtful = found.filter((object) => object.doubtful).sort((a, b) => a.confidence - b.confidence);
-  if (doubtful.length > 0) {
-    const notes = [tally(doubtful.length, facts.doubtful), "the least sure first"];
-    shelves.push(shelfOf("div.shelf.apart", ["Doubtful"], notes, doubtful));
-  }
-  if (members.has(null)) {
-    const notes = [tally(members.get(null).length, facts.unknown.count), "of no known class, or scraps"];
-    shelves.push(shelfOf("div.shelf.apart", [swatch(null), "Unknown"], notes, members.get(null)));
-  }
-  return shelves.length > 0 ? shelves : [element("p.shelf.note", "Nothing matches.")];
+function matcherOf(search) {
+  const wanted = search.value.trim().toLowerCase();
+  const textsOf = (object) => [nameOf(object), object.truth, labelOf(object), titleOf(object.class)];
+  return (object) => wanted === "" || textsOf(object).some((text) => text?.toLowerCase().includes(wanted));
 }
 
 if (byId("shelves")) {
-  const fillOnce = (shelf) => {
-    nearing.unobserve(shelf);
-    shelf.fill?.(1);
-  };
+  const shelves = new Map();
+  const nothing = element("p.shelf.note", "Nothing matches.");
   const nearing = new IntersectionObserver(
-    (changes) => changes.forEach(({ isIntersecting, target }) => isIntersecting && fillOnce(target)),
+    (changes) => changes.forEach(({ isIntersecting, target }) => isIntersecting && target.shelf.open(1)),
     { rootMargin: "600px" },
   );
-  const show = (found) => {
-    const shelves = shelvesOf(found);
-    nearing.disconnect();
-    byId("shelves").replaceChildren();
-    shelves.forEach((shelf) => byId("shelves").append(shelf));
-    shelves.slice(0, 12).forEach(fillOnce);
-    shelves.slice(12).forEach((shelf) => nearing.observe(shelf));
+  const arrange = () => {
+    const labels = allLabels();
+    const shown = shelfContents(matcherOf(byId("search"))).map(({ home, title, notes, members }) => {
+      if (!shelves.has(home)) shelves.set(home, new Shelf(home));
+      shelves.get(home).show(title, notes, members, labels);
+      return shelves.get(home);
+    });
+    keepChildren(byId("shelves"), shown.length > 0 ? shown.map(({ node }) => node) : [nothing]);
+    shown.forEach((shelf, place) => shelf.open(place < FIRST_SHELVES ? 1 : 0));
+    shown.forEach(({ node }) => nearing.observe(node));
+    const empty = facts.classes.filter(({ count }) => count === 0).map(({ id }) => titleOf(id));
+    byId("empty-classes").textContent = empty.length > 0 ? `Classes with no ${facts.noun} here: ${empty.join(", ")}.` : "";
   };
-  byId("search").oninput = ({ target }) => {
-    const wanted = target.value.trim().toLowerCase();
-    const matches = ({ file, truth }) => `${file}\n${truth ?? ""}`.toLowerCase().includes(wanted);
-    show(wanted ? objects.filter(matches) : objects);
-  };
-  show(objects);
+  byId("search").oninput = arrange;
+  when("labels", arrange);
+  onSize(byId("search").parentElement, arrange);
 }
 

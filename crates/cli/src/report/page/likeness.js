@@ -4,6 +4,8 @@
 const RAMP = [[16, 26, 64], [36, 84, 160], [98, 164, 206], [200, 228, 234], [252, 252, 248]];
 /** The width of the strips of class colours, with their gap. */
 const STRIP = 12;
+/** The same with the classes' names. */
+const MARGIN = 28;
 const AXIS = 34;
 
 function rampColor(byte) {
@@ -20,24 +22,25 @@ function showMatrix(canvas, compared, { distances, farthest }) {
   small.getContext("2d").putImageData(cells, 0, 0);
 
   chart(canvas, (pen, width) => {
-    const step = (width - STRIP) / length;
+    const step = (width - MARGIN) / length;
     pen.imageSmoothingEnabled = false;
-    pen.drawImage(small, STRIP, STRIP, width - STRIP, width - STRIP);
-    compared.forEach((object, index) => {
-      pen.fillStyle = colorOf(object.class);
-      pen.fillRect(Math.floor(STRIP + index * step), 0, Math.ceil(step) + 1, STRIP - 4);
-      pen.fillRect(0, Math.floor(STRIP + index * step), STRIP - 4, Math.ceil(step) + 1);
-    });
+    pen.translate(MARGIN, 0);
+    pen.drawImage(small, 0, MARGIN, width - MARGIN, width - MARGIN);
+    markClasses(pen, compared, step, MARGIN - 10, 8);
+    pen.translate(-MARGIN, width);
+    pen.rotate(-Math.PI / 2);
+    markClasses(pen, [...compared].reverse(), step, MARGIN - 10, 8);
   });
   explainOnHover(canvas, ({ offsetX, offsetY }) => {
-    const place = (at) => Math.floor(((at - STRIP) / (canvas.clientWidth - STRIP)) * length);
+    const place = (at) => Math.floor(((at - MARGIN) / (canvas.clientWidth - MARGIN)) * length);
     const [row, column] = [place(offsetY), place(offsetX)];
-    if (!compared[row] || !compared[column]) return [];
+    const pair = [compared[row], compared[column]].filter(Boolean).map((object) => summaryOf(object));
+    if (pair.length < 2) return pair;
     const byte = bytes[row * length + column];
-    const pair = [summaryOf(compared[row]), summaryOf(compared[column])];
-    pair[1].append(element("p", `distance ${byte === 255 ? "over" : "about"} ${rounded((byte / 255) * farthest)}`));
-    return pair;
+    return [element("h3", `distance ${byte === 255 ? "over" : "about"} ${rounded((byte / 255) * farthest)}`), ...pair];
   });
+  byId("ramp").style.background = `linear-gradient(to right, ${RAMP.map(css).join()})`;
+  byId("farthest").textContent = rounded(farthest);
 }
 
 /** Every node of the tree, the root last, and its leaves from top to bottom. */
@@ -59,9 +62,10 @@ function layOutTree(compared, merges) {
 function showTree(canvas, compared, { merges }) {
   const { nodes, leaves } = layOutTree(compared, merges);
   const highest = nodes.at(-1).height || 1;
+  const pixelsPerDistance = () => (canvas.clientWidth - STRIP - 16) / highest;
   chart(canvas, (pen, width, height) => {
     const step = (height - AXIS) / leaves.length;
-    const x = (distance) => STRIP + (distance / highest) * (width - STRIP - 16);
+    const x = (distance) => STRIP + distance * pixelsPerDistance();
     pen.fillStyle = SOFT_INK;
     pen.fillText("distance", width / 2, height - 6);
     for (const tick of ticks(0, highest)) {
@@ -81,7 +85,12 @@ function showTree(canvas, compared, { merges }) {
     }
   });
   const objectAt = ({ offsetY }) => leaves[Math.floor((offsetY / (canvas.clientHeight - AXIS)) * leaves.length)]?.object;
-  explainOnHover(canvas, (event) => (objectAt(event) ? [summaryOf(objectAt(event))] : []));
+  explainOnHover(canvas, (event) => {
+    const distance = Math.max(0, event.offsetX - STRIP) / pixelsPerDistance();
+    const groups = 1 + merges.filter(([, , height]) => height > distance).length;
+    const cut = element("h3", `a cut at distance ${rounded(distance)} leaves ${count(groups, "group")}`);
+    return objectAt(event) ? [cut, summaryOf(objectAt(event))] : [cut];
+  });
   canvas.onclick = (event) => objectAt(event) && showDetails(objectAt(event));
 }
 
@@ -90,5 +99,6 @@ if (byId("likeness")) {
   const compared = likeness.objects.map((index) => objects[index]);
   showMatrix(byId("matrix"), compared, likeness);
   showTree(byId("tree"), compared, likeness);
+  showKey(byId("tree-key"), compared);
 }
 

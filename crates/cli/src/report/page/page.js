@@ -4,18 +4,31 @@ const byId = (id) => document.getElementById(id);
 const load = (name) => JSON.parse(byId(`data-${name}`).textContent);
 
 const facts = load("facts");
+const files = load("files");
 const scenes = load("scenes");
+const map = load("map");
 const pictures = load("pictures");
-const objects = load("objects").map((object, index) => ({ ...object, picture: pictures[index] }));
+const objects = load("objects").map((object, place) => ({
+  ...object,
+  file: files[object.file],
+  picture: pictures[place],
+  instance: map?.instances[place],
+}));
 const classes = new Map([...facts.classes, facts.unknown].map((kind) => [kind.id, kind]));
+scenes.forEach(({ segments }, scene) => {
+  for (const { object } of segments) if (object !== null) objects[object].scene = scene;
+});
 
-const SOFT_INK = "#646c7e";
-const RULE = "#e2e5ec";
+// The parts of the page tell each other that the "labels" or class "names" changed, or to "locate" an object.
+const events = new EventTarget();
+const announce = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
+const when = (name, react) => events.addEventListener(name, ({ detail }) => react(detail));
 
 const classOf = (id) => classes.get(id) ?? facts.unknown;
 const css = (color) => `rgb(${color.join(" ")})`;
 const colorOf = (id) => css(classOf(id).color);
-const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const figure = (number) => number.toLocaleString("en");
+const count = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 const rounded = (number) => String(Number(Number(number).toPrecision(3)));
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
@@ -28,6 +41,10 @@ function element(selector, ...children) {
   node.classList.add(...names);
   node.append(...children.filter(Boolean));
   return node;
+}
+
+function button(selector, label, onclick) {
+  return Object.assign(element(selector, label), { onclick });
 }
 
 function swatch(id) {
@@ -46,6 +63,12 @@ function grouped(items, key) {
   return groups;
 }
 
+/** The groups of `grouped`, as pairs of key and items, the largest first. */
+const commonest = (items, key) => [...grouped(items, key)].sort((a, b) => b[1].length - a[1].length);
+
+/** Whether a key was pressed as part of one of the browser's own shortcuts. */
+const isShortcut = ({ ctrlKey, metaKey, altKey }) => ctrlKey || metaKey || altKey;
+
 /** Calls `draw(width, height)` now and whenever the node's width or height changes. */
 function onSize(node, draw) {
   let drawn;
@@ -56,37 +79,6 @@ function onSize(node, draw) {
   };
   update();
   new ResizeObserver(update).observe(node);
-}
-
-/** Keeps a canvas drawn by `draw(pen, width, height)`, in CSS pixels. */
-function chart(canvas, draw) {
-  onSize(canvas, (width, height) => {
-    canvas.width = width * devicePixelRatio;
-    canvas.height = height * devicePixelRatio;
-    const pen = canvas.getContext("2d");
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.font = `12px ${getComputedStyle(canvas).fontFamily}`;
-    pen.textAlign = "center";
-    pen.textBaseline = "middle";
-    draw(pen, width, height);
-  });
-}
-
-function stroke(pen, color, points, width = 1) {
-  Object.assign(pen, { strokeStyle: color, lineWidth: width });
-  pen.beginPath();
-  for (const point of points) pen.lineTo(...point);
-  pen.stroke();
-}
-
-/** About five round numbers from `low` to `high`. */
-function ticks(low, high) {
-  if (!(high > low)) return [low];
-  const decade = 10 ** Math.floor(Math.log10((high - low) / 5));
-  const step = [1, 2, 5, 10].map((times) => times * decade).find((size) => (high - low) / size <= 6);
-  const first = Math.ceil(low / step);
-  const length = Math.floor(high / step) - first + 1;
-  return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(10)));
 }
 
 /** Shows the nodes that `content(event)` returns beside the pointer while it is over `node`. */

@@ -11,18 +11,22 @@ use super::*;
 
 const HOSTILE: &str = "</script><!--<script>'\"><img src=x onerror=hacked=1>&amp;{{ 7*7 }}\u{2028}";
 
-fn indices_of(scan: &RoomScan, object: usize) -> Vec<u32> {
-    let own = (0..).zip(&scan.object_of).filter(|(_, of)| **of == Some(object as u32));
-    own.map(|(index, _)| index).collect()
-}
-
-/// One room with two objects of each kind, in classes that are right but for the last, unknown one.
-/// The first is doubtful.
-fn room() -> Report {
+/// A room with two objects of each kind, and the indices of each one's points.
+fn scanned() -> (RoomScan, Vec<Vec<u32>>) {
     let sensor = Sensor { pan_step: 0.4, tilt_step: 0.4, ..Sensor::default() };
     let scan = scan_room(&RoomParams { kinds: Kind::ALL.repeat(2), sensor, seed: 0 }).unwrap();
+    let indices_of = |object| {
+        let own = (0..).zip(&scan.object_of).filter(|(_, of)| **of == Some(object));
+        own.map(|(index, _)| index).collect()
+    };
+    let segments = (0..10).map(indices_of).collect();
+    (scan, segments)
+}
+
+/// One room, in classes that are right but for the last, unknown object. The first is doubtful.
+fn room() -> Report {
+    let (scan, segments) = scanned();
     let (file, up) = ("room.pcd".to_owned(), Some(Axis::Z.direction()));
-    let segments: Vec<_> = (0..10).map(|object| indices_of(&scan, object)).collect();
     let object = |segment: usize| {
         let mixture: Vec<_> =
             (0..5).map(|class| if class == segment % 5 { 0.8 } else { 0.05 }).collect();
@@ -59,6 +63,31 @@ fn room() -> Report {
         )],
         ..Report::default()
     }
+}
+
+/// [`room`] as a map, with every object seen from three places.
+fn mapped_room() -> Report {
+    let ((scan, segments), report) = (scanned(), room());
+    let instance = |(segment, indices): (usize, Vec<u32>)| {
+        let center = scan.cloud.to_world(scan.cloud.points()[indices[0] as usize]);
+        let picture = |frame| {
+            if frame == 1 { Picture::default() } else { report.objects[segment].picture.clone() }
+        };
+        let sightings =
+            (0..3).map(|frame| Sighting { frame, segment, center, picture: picture(frame) });
+        Instance {
+            number: 100 + segment,
+            indices,
+            moving: segment == 4,
+            gone: segment == 5,
+            sightings: sightings.collect(),
+        }
+    };
+    let instances = segments.into_iter().enumerate().map(instance).collect();
+    let frames = (0..3)
+        .map(|step| Frame { file: format!("{step}.pcd"), position: [f64::from(step), 0.0, 1.0] });
+    let map = Map { cloud: scan.cloud, up: None, frames: frames.collect(), instances };
+    Report { map: Some(map), scenes: Vec::new(), ..report }
 }
 
 /// Many copies of [`room`], each under another name.
@@ -142,7 +171,8 @@ fn a_scene_is_tied_to_its_objects() {
     assert_eq!(scene["segments"].as_array().unwrap().len(), 10);
     for (number, segment) in scene["segments"].as_array().unwrap().iter().enumerate() {
         let object = &objects[segment["object"].as_u64().unwrap() as usize];
-        assert_eq!((&object["file"], &object["segment"]), (&json!("room1.pcd"), &json!(number)));
+        let file = &data(&page, "files")[object["file"].as_u64().unwrap() as usize];
+        assert_eq!((file, &object["segment"]), (&json!("room1.pcd"), &json!(number)));
         assert_eq!(object["class"], segment["class"]);
     }
 }
@@ -156,11 +186,41 @@ fn ten_thousand_views_keep_their_pictures_under_20_mb() {
 }
 
 #[test]
-fn more_objects_than_fit_are_sampled_and_the_page_says_so() {
-    let page = render(&rooms(2000, &"<".repeat(300))).unwrap();
+fn a_sampled_page_says_so_and_keeps_every_question_and_label() {
+    let name = "<".repeat(300);
+    let labels = (0..20_000).step_by(7).map(|place| (place, "box".to_owned())).collect();
+    let page =
+        render(&Report { questions: (0..200).collect(), labels, ..rooms(2000, &name) }).unwrap();
     assert!(page.len() < 20_000_000, "{}", page.len());
-    assert!(
-        page.contains("12,000 of the 20,000 objects") && page.contains("200 of the 2,000 scenes")
-    );
+    assert!(page.contains("of the 20,000 objects") && page.contains("200 of the 2,000 scenes"));
     assert!(page.contains("20,000 labelled objects"));
+    let labeling = data(&page, "labeling");
+    assert_eq!(
+        ["questions", "given"].map(|list| labeling[list].as_array().unwrap().len()),
+        [200, 2858]
+    );
+    assert_eq!(
+        data(&page, "files")[labeling["given"][0][0].as_u64().unwrap() as usize],
+        format!("{name}0.pcd")
+    );
+}
+
+#[test]
+fn a_long_walk_stays_under_20_mb() {
+    let mut report = mapped_room();
+    let map = report.map.as_mut().unwrap();
+    map.instances.iter_mut().for_each(|it| it.sightings = [&it.sightings[..]; 20].concat());
+    map.instances = [&map.instances[..]; 100].concat();
+    report.objects = [&report.objects[..]; 100].concat();
+    let page = render(&report).unwrap();
+    assert!(page.len() < 20_000_000, "{}", page.len());
+    assert_eq!(data(&page, "map")["instances"][999]["seen"], 60);
+}
+
+#[test]
+fn a_saved_model_that_knows_nothing_is_named() {
+    let mut report = Report { model: Some("street.objdisc".to_owned()), ..room() };
+    assert!(report.cautions().is_empty());
+    report.objects.iter_mut().for_each(|object| object.class = None);
+    assert!(render(&report).unwrap().contains("The model street.objdisc knows 0 of 10 objects"));
 }

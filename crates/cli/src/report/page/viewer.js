@@ -1,14 +1,15 @@
 // Draws points into a canvas with a depth buffer. It needs no WebGL, so it works on any machine.
 
-/** x, y and z of each point, from 11, 11 and 10 bits of the box's size. */
-function unpack({ size, points }) {
-  const codes = new DataView(decode(points).buffer);
-  const xyz = new Float32Array((codes.byteLength / 4) * 3);
-  for (let index = 0; index < codes.byteLength / 4; index++) {
-    const code = codes.getUint32(4 * index, true);
-    xyz[3 * index] = ((code & 2047) / 2047) * size[0];
-    xyz[3 * index + 1] = (((code >>> 11) & 2047) / 2047) * size[1];
-    xyz[3 * index + 2] = ((code >>> 22) / 1023) * size[2];
+/** x, y and z of each point. Six floats give a box's corner and size, and 11, 11 and 10 bits a place in it. */
+function unpack(base64) {
+  const words = new DataView(decode(base64).buffer);
+  const box = Array.from({ length: 6 }, (_, word) => words.getFloat32(4 * word, true));
+  const xyz = new Float32Array((words.byteLength / 4 - box.length) * 3);
+  for (let point = 0; 3 * point < xyz.length; point++) {
+    const code = words.getUint32(4 * (box.length + point), true);
+    xyz[3 * point] = box[0] + ((code & 2047) / 2047) * box[3];
+    xyz[3 * point + 1] = box[1] + (((code >>> 11) & 2047) / 2047) * box[4];
+    xyz[3 * point + 2] = box[2] + ((code >>> 22) / 1023) * box[5];
   }
   return xyz;
 }
@@ -34,35 +35,45 @@ function surface(xyz, color) {
   return { xyz, color, bounds, radius: Math.min(radius, longest / 32) };
 }
 
-/** An orthographic view of some surfaces, which fits the `framed` ones into its canvas. */
+/**
+ * An orthographic view of some surfaces. It turns about the point `pivot`, which is drawn `offset` from the canvas's
+ * middle. That and `span`, the length that fills the canvas's height, are in the points' unit, so any size of canvas
+ * shows the same view.
+ */
 class Viewer {
-  constructor(canvas, surfaces, framed = surfaces) {
-    Object.assign(this, { canvas, surfaces, framed });
-    this.middle = boundsOf(framed.map(({ xyz }) => xyz)).middle;
+  constructor(canvas, surfaces) {
+    Object.assign(this, { canvas, surfaces, yaw: 0, pitch: 0, pivot: [0, 0, 0], offset: [0, 0], span: 1 });
   }
 
-  /** Looks from this direction, with the framed points filling this share of the width and height. */
-  frame(yaw, pitch, fill) {
-    Object.assign(this, { yaw, pitch, scale: 1, shift: [0, 0] });
-    const seen = boundsOf(this.framed.map(({ xyz }) => this.project(xyz)));
+  /** Pixels for each unit of length. */
+  get scale() {
+    return this.canvas.height / this.span;
+  }
+
+  /** Looks from this direction, with these arrays of points filling this share of the width and height. */
+  frame(arrays, yaw, pitch, fill) {
     const { width, height } = this.canvas;
-    const scale = Math.min((fill[0] * width) / seen.size[0], (fill[1] * height) / seen.size[1]);
-    this.scale = Number.isFinite(scale) && scale > 0 ? scale : 1;
-    this.shift = [width / 2, height / 2].map((at, axis) => at - seen.middle[axis] * this.scale);
-    this.span = Math.hypot(...seen.size) || 1;
+    const { middle, size } = boundsOf(arrays);
+    Object.assign(this, { yaw, pitch, pivot: middle, offset: [0, 0], span: height, aim: null });
+    const seen = boundsOf(arrays.map((xyz) => this.project(xyz)));
+    const span = Math.max((seen.size[0] * height) / (fill[0] * width), seen.size[1] / fill[1]);
+    this.span = Number.isFinite(span) && span > 0 ? span : 1;
+    this.offset = [width / 2 - seen.middle[0], height / 2 - seen.middle[1]];
+    this.extent = Math.hypot(...size) || 1;
   }
 
   /** Column, row and depth of each point, all in pixels. */
   project(xyz) {
-    const { scale, shift, middle } = this;
+    const { scale, pivot, offset, canvas } = this;
+    const [column, row] = [canvas.width / 2 + scale * offset[0], canvas.height / 2 + scale * offset[1]];
     const [sinYaw, cosYaw] = [Math.sin(this.yaw), Math.cos(this.yaw)];
     const [sinPitch, cosPitch] = [Math.sin(this.pitch), Math.cos(this.pitch)];
     const seen = new Float32Array(xyz.length);
     for (let at = 0; at < xyz.length; at += 3) {
-      const x = xyz[at] - middle[0], y = xyz[at + 1] - middle[1], z = xyz[at + 2] - middle[2];
+      const x = xyz[at] - pivot[0], y = xyz[at + 1] - pivot[1], z = xyz[at + 2] - pivot[2];
       const away = x * sinYaw + y * cosYaw;
-      seen[at] = shift[0] + scale * (x * cosYaw - y * sinYaw);
-      seen[at + 1] = shift[1] - scale * (z * cosPitch + away * sinPitch);
+      seen[at] = column + scale * (x * cosYaw - y * sinYaw);
+      seen[at + 1] = row - scale * (z * cosPitch + away * sinPitch);
       seen[at + 2] = scale * (away * cosPitch - z * sinPitch);
     }
     return seen;
@@ -78,8 +89,9 @@ class Viewer {
     this.depths.fill(Infinity);
     this.surfaces.forEach((surface, owner) => this.splat(surface, owner));
     this.shade();
-    this.canvas.getContext("2d").putImageData(this.image, 0, 0);
-    this.ondraw?.();
+    const pen = this.canvas.getContext("2d");
+    pen.putImageData(this.image, 0, 0);
+    this.ondraw?.(pen);
   }
 
   splat({ xyz, radius: wanted, smallest = 0.75 }, owner) {
@@ -104,12 +116,13 @@ class Viewer {
   shade() {
     const { depths, owners, surfaces, image: { width, height, data } } = this;
     const reaches = surfaces.map(({ radius }) => Math.round(clamp(1.2 * radius * this.scale || 0, 1, 8)));
+    const deepest = this.extent * this.scale;
     data.fill(0);
     for (let pixel = 0; pixel < width * height; pixel++) {
       const depth = depths[pixel];
       if (depth === Infinity) continue;
-      const { color, flat } = surfaces[owners[pixel]];
-      let light = 1 - clamp(depth / (this.span * this.scale), -0.5, 0.5) * 0.5;
+      const { color, flat, faint } = surfaces[owners[pixel]];
+      let light = 1 - clamp(depth / deepest, -0.5, 0.5) * 0.5;
       if (!flat) {
         const reach = reaches[owners[pixel]];
         const left = drop(depths[pixel - reach], depth, reach);
@@ -120,7 +133,7 @@ class Viewer {
         light *= 1 + 0.05 * (left - right) + 0.07 * (above - below) - 0.09 * hidden;
       }
       for (let channel = 0; channel < 3; channel++) data[4 * pixel + channel] = color[channel] * light;
-      data[4 * pixel + 3] = 255;
+      data[4 * pixel + 3] = faint ? 110 : 255;
     }
   }
 
@@ -145,64 +158,50 @@ class Viewer {
   }
 
   turn(across, down) {
+    if (this.aim) this.pivotAt(this.aim);
     this.yaw += across;
     this.pitch = clamp(this.pitch + down, -Math.PI / 2, Math.PI / 2);
     this.redraw();
   }
 
+  /** By so many pixels. The next turn is about what is then in the middle. */
   move(across, down) {
-    this.shift = [this.shift[0] + across, this.shift[1] + down];
+    this.offset = [this.offset[0] + across / this.scale, this.offset[1] + down / this.scale];
+    this.aim = [0, 0];
     this.redraw();
   }
 
-  /** Magnifies about a pixel. */
-  zoom(factor, about = [this.canvas.width / 2, this.canvas.height / 2]) {
-    const times = (this.span * this.scale * factor) / this.canvas.width;
-    if (times > 200 ? factor > 1 : times < 0.05 && factor < 1) return;
-    this.scale *= factor;
-    this.shift = this.shift.map((at, axis) => about[axis] + (at - about[axis]) * factor);
+  /** Magnifies about a place, in pixels from the middle. The next turn is about what is drawn there. */
+  zoom(factor, about = [0, 0]) {
+    const times = (this.extent * factor) / this.span;
+    if (times > 2000 ? factor > 1 : times < 0.005 && factor < 1) return;
+    this.offset = this.offset.map((at, axis) => at + (about[axis] / this.scale) * (1 / factor - 1));
+    this.span /= factor;
+    this.aim = about.map((at) => at / this.scale);
     this.redraw();
+  }
+
+  /** Makes the point that is drawn nearest to a place the pivot, and leaves the picture as it is. */
+  pivotAt(aim) {
+    const { scale, canvas: { width, height } } = this;
+    const [column, row] = [width / 2 + scale * aim[0], height / 2 + scale * aim[1]];
+    let nearest = { gap: Infinity };
+    for (const { xyz, flat } of this.surfaces) {
+      const seen = this.project(xyz);
+      for (let at = 0; at < seen.length; at += 3) {
+        // An object near the place goes before the ground on it, and a front before what it hides.
+        const gap = Math.max(Math.hypot(seen[at] - column, seen[at + 1] - row), height / 30) + (flat ? height / 4 : 0);
+        if (gap > nearest.gap || (gap === nearest.gap && seen[at + 2] >= nearest.depth)) continue;
+        const offset = [(seen[at] - width / 2) / scale, (seen[at + 1] - height / 2) / scale];
+        nearest = { gap, depth: seen[at + 2], view: { pivot: xyz.slice(at, at + 3), offset } };
+      }
+    }
+    Object.assign(this, nearest.view, { aim: null });
   }
 }
 
 /** How much deeper a neighbouring pixel lies, as a bounded slope. An empty one counts as level. */
 function drop(neighbor, depth, reach) {
   return neighbor < Infinity ? clamp((neighbor - depth) / reach, -2.5, 2.5) : 0;
-}
-
-/** Lets pointer, wheel and keys steer whichever viewer `current()` returns. */
-function steer(canvas, current, onClick) {
-  const pixels = (length) => (length * canvas.width) / canvas.clientWidth;
-  let last = null;
-  let travelled = 0;
-  canvas.tabIndex = 0;
-  canvas.oncontextmenu = (event) => event.preventDefault();
-  canvas.onpointerdown = (event) => {
-    [last, travelled] = [event, 0];
-    if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
-  };
-  canvas.onpointermove = (event) => {
-    if (!last || !event.buttons || !event.isPrimary) return;
-    const [across, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
-    [last, travelled] = [event, travelled + Math.hypot(across, down)];
-    if (event.shiftKey || event.buttons > 1) current().move(pixels(across), pixels(down));
-    else current().turn(across / 160, down / 160);
-  };
-  canvas.onpointerup = () => (last = null);
-  canvas.onclick = (event) => travelled < 4 && onClick?.(event);
-  canvas.onwheel = (event) => {
-    // Until the canvas is clicked the wheel scrolls the page. A pinch arrives with ctrlKey.
-    if (document.activeElement !== canvas && !event.ctrlKey) return;
-    event.preventDefault();
-    current().zoom(Math.exp(-clamp(event.deltaY, -40, 40) / 200), [event.offsetX, event.offsetY].map(pixels));
-  };
-  canvas.onkeydown = (event) => {
-    const turn = { ArrowLeft: [-0.1, 0], ArrowRight: [0.1, 0], ArrowUp: [0, -0.1], ArrowDown: [0, 0.1] }[event.key];
-    const factor = { "+": 1.2, "=": 1.2, "-": 1 / 1.2 }[event.key];
-    if (turn) current().turn(...turn);
-    else if (factor) current().zoom(factor);
-    else return;
-    event.preventDefault();
-  };
 }
 
