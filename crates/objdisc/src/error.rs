@@ -23,6 +23,9 @@ pub enum Error {
     /// From the classes crate.
     #[error(transparent)]
     Classes(objdisc_classes::Error),
+    /// From the tracking crate.
+    #[error(transparent)]
+    Tracking(#[from] objdisc_tracking::Error),
     /// From the spin crate.
     #[error(transparent)]
     Spin(#[from] objdisc_spin::Error),

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod error;
+pub mod map;
 mod model_file;
 mod progress;
 pub mod scans;
@@ -19,6 +20,7 @@ pub use objdisc_signature as signature;
 #[cfg(feature = "sim")]
 pub use objdisc_sim as sim;
 pub use objdisc_spin as spin;
+pub use objdisc_tracking as tracking;
 
 pub use objdisc_geometry::{Axis, Cloud, View};
 

@@ -16,6 +16,9 @@ const VERSION: u32 = 1;
 /// Several times the largest model that the other limits allow.
 const MAX_BODY_BYTES: usize = 1 << 30;
 
+/// What the header has in place of the pipeline if the body is a map.
+const MAP: u32 = 3;
+
 /// Which of the two pipelines made a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pipeline {
@@ -66,6 +69,9 @@ pub enum ModelFault {
         /// The pipeline that was to open it.
         expected: Pipeline,
     },
+    /// It is a map that has no classes to offer.
+    #[error("this map has no classes yet")]
+    NoClasses,
     /// Its bytes have changed since it was saved.
     #[error("the model is damaged: {0}")]
     Damaged(String),
@@ -81,6 +87,7 @@ fn in_file(path: &Path) -> impl FnOnce(ModelFault) -> Error + '_ {
 
 struct Header {
     pipeline: Pipeline,
+    holds_map: bool,
     body_bytes: u32,
     body_checksum: u32,
 }
@@ -91,7 +98,8 @@ impl Header {
     /// The header has a checksum of its own, so that damage is not taken for a cut or for the
     /// other pipeline.
     fn to_bytes(&self) -> Vec<u8> {
-        let words = [VERSION, self.pipeline as u32, self.body_bytes, self.body_checksum];
+        let kind = if self.holds_map { MAP } else { self.pipeline as u32 };
+        let words = [VERSION, kind, self.body_bytes, self.body_checksum];
         let mut bytes = [MAGIC, words.map(u32::to_le_bytes).as_flattened()].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
@@ -112,13 +120,14 @@ impl Header {
         if crc32fast::hash(&bytes[..Self::BYTES - 4]) != u32::from_le_bytes(checksum) {
             return Err(damaged("its header does not match its checksum"));
         }
+        let holds_map = pipeline == MAP;
         let pipeline = match (version, pipeline) {
-            (VERSION, 1) => Pipeline::Scans,
+            (VERSION, 1 | MAP) => Pipeline::Scans,
             (VERSION, 2) => Pipeline::Views,
             _ if version > VERSION => return Err(ModelFault::Newer(version)),
             _ => return Err(damaged("its header names no known version and pipeline")),
         };
-        Ok(Self { pipeline, body_bytes, body_checksum })
+        Ok(Self { pipeline, holds_map, body_bytes, body_checksum })
     }
 }
 
@@ -128,13 +137,27 @@ fn encoding() -> impl bincode::config::Config {
 
 /// Replaces `path` with the model, or leaves it as it was.
 pub(crate) fn save(path: &Path, pipeline: Pipeline, model: &impl Serialize) -> Result<(), Error> {
+    save_body(path, pipeline, false, model)
+}
+
+/// As [`save`]. A map's first field must be an optional model of scans.
+pub(crate) fn save_map(path: &Path, map: &impl Serialize) -> Result<(), Error> {
+    save_body(path, Pipeline::Scans, true, map)
+}
+
+fn save_body(
+    path: &Path,
+    pipeline: Pipeline,
+    holds_map: bool,
+    model: &impl Serialize,
+) -> Result<(), Error> {
     let write = || {
         let body = bincode::serde::encode_to_vec(model, encoding()).map_err(io::Error::other)?;
         if body.len() > MAX_BODY_BYTES / 2 {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         let body_checksum = crc32fast::hash(&body);
-        let header = Header { pipeline, body_bytes: body.len() as u32, body_checksum };
+        let header = Header { pipeline, holds_map, body_bytes: body.len() as u32, body_checksum };
         let whole = |file: &mut File| {
             if let Ok(earlier) = fs::metadata(path) {
                 // Some file systems, such as FAT, have no permissions to keep.
@@ -156,15 +179,41 @@ pub(crate) fn load<M: DeserializeOwned>(
     validate: impl FnOnce(&M) -> Result<(), Error>,
 ) -> Result<M, Error> {
     let read = || {
-        let body = read_body(&mut File::open(path)?, expected)?;
-        let (model, _) = bincode::serde::decode_from_slice(&body, encoding()).map_err(damaged)?;
+        let model = match read_body(&mut File::open(path)?, expected)? {
+            (header, body) if header.holds_map => {
+                decode::<Option<M>>(&body)?.ok_or(ModelFault::NoClasses)?
+            }
+            (_, body) => decode(&body)?,
+        };
         validate(&model).map_err(damaged)?;
         Ok(model)
     };
     read().map_err(in_file(path))
 }
 
-fn read_body(file: &mut File, expected: Pipeline) -> Result<Vec<u8>, ModelFault> {
+pub(crate) fn holds_map(path: &Path) -> Result<bool, Error> {
+    let read = || Ok(Header::read(&mut File::open(path)?)?.holds_map);
+    read().map_err(in_file(path))
+}
+
+/// As [`load`], for the whole of a file that [holds a map](holds_map).
+pub(crate) fn load_map<M: DeserializeOwned>(
+    path: &Path,
+    validate: impl FnOnce(&M) -> Result<(), Error>,
+) -> Result<M, Error> {
+    let read = || {
+        let map = decode(&read_body(&mut File::open(path)?, Pipeline::Scans)?.1)?;
+        validate(&map).map_err(damaged)?;
+        Ok(map)
+    };
+    read().map_err(in_file(path))
+}
+
+fn decode<M: DeserializeOwned>(body: &[u8]) -> Result<M, ModelFault> {
+    Ok(bincode::serde::decode_from_slice(body, encoding()).map_err(damaged)?.0)
+}
+
+fn read_body(file: &mut File, expected: Pipeline) -> Result<(Header, Vec<u8>), ModelFault> {
     let header = Header::read(file)?;
     if header.pipeline != expected {
         return Err(ModelFault::OtherPipeline { found: header.pipeline, expected });
@@ -178,5 +227,5 @@ fn read_body(file: &mut File, expected: Pipeline) -> Result<Vec<u8>, ModelFault>
     if crc32fast::hash(&body) != header.body_checksum {
         return Err(damaged("its contents do not match their checksum"));
     }
-    Ok(body)
+    Ok((header, body))
 }

@@ -127,6 +127,11 @@ impl Tracker {
         self.frames
     }
 
+    /// The time of the last frame, as in its [`Update`].
+    pub fn time(&self) -> f64 {
+        self.clock[1]
+    }
+
     /// Checks the invariants, as is needed after decoding.
     ///
     /// # Errors

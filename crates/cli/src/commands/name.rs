@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use objdisc::map::Map;
 use objdisc::{ClassId, Pipeline, scans, views};
 
 use crate::args::Name;
@@ -14,6 +15,11 @@ pub fn name(Name { model: path, class, name }: &Name) -> Result<()> {
         lock::hold(folder)?;
     }
     match inputs::pipeline_of(path)? {
+        Pipeline::Scans if Map::is_in(path)? => {
+            let mut map = Map::load(path)?;
+            map.set_name(ClassId(*class), name)?;
+            map.save(path)?;
+        }
         Pipeline::Scans => {
             let mut model = scans::Model::load(path)?;
             model.catalogue_mut().set_name(ClassId(*class), name)?;

@@ -61,7 +61,7 @@ impl Params {
         Ok(given.try_for_each(|(name, length)| check(name, length))?)
     }
 
-    pub(super) fn scene(&self) -> SceneParams {
+    pub(crate) fn scene(&self) -> SceneParams {
         let Self { up, plane_tolerance, gap, seed, .. } = *self;
         SceneParams { up, plane_tolerance, gap, seed }
     }
