@@ -76,7 +76,9 @@ impl Invocation {
         {
             return Vec::new();
         }
-        let words = |value: Cow<str>| match (argument.get_long(), value.starts_with('-')) {
+        let like_option =
+            |value: &str| value.starts_with('-') && !argument.is_allow_hyphen_values_set();
+        let words = |value: Cow<str>| match (argument.get_long(), like_option(&value)) {
             (Some(long), _) if !argument.get_action().takes_values() => vec![format!("--{long}")],
             (Some(long), true) => vec![format!("--{long}={value}")],
             (Some(long), false) => vec![format!("--{long}"), value.into()],
@@ -101,7 +103,7 @@ mod tests {
         let line = "od --seed 3 discover --out=o --threads 2 --up -z --segmented -- 'a b' -c";
         assert_eq!(
             typed(line).with_labels(),
-            "objdisc discover 'a b' ./-c --segmented '--up=-z' --seed 3 --labels labels.csv --out labelled"
+            "objdisc discover 'a b' ./-c --segmented --up -z --seed 3 --labels labels.csv --out labelled"
         );
         assert_eq!(typed(line).model(), None);
     }

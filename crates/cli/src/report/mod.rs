@@ -166,7 +166,7 @@ impl Report {
         let known = self.objects.iter().filter(|object| object.class.is_some()).count();
         let misfit = self.model.as_ref().filter(|_| all > 0 && 10 * known <= all).map(|model| {
             format!(
-                "The model {model} knows {known} of {}: the rest are too unlike every class that it has. \
+                "The model {model} knows {known} of {}: the unknown ones are too unlike all its classes. \
                  If it is the model you meant, `objdisc learn` adds new kinds to it.",
                 counted(all, self.noun())
             )

@@ -50,9 +50,9 @@ function markClasses(pen, row, step, barTop, textMiddle) {
   }
 }
 
-/** Keeps `node` filled with the colour and name of each class among some objects. */
-function showKey(node, members) {
-  const ids = [...new Set(members.map((object) => object.class))];
+/** Keeps `node` filled with the colour and name of some classes. */
+function showKey(node, repeated) {
+  const ids = [...classes.keys()].filter((id) => repeated.includes(id));
   const fill = () => node.replaceChildren(...ids.map((id) => element("span", swatch(id), titleOf(id))));
   fill();
   when("names", fill);

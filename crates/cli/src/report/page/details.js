@@ -52,7 +52,7 @@ function showDetails(object) {
     ),
   );
   dialog.replaceChildren(element("div", largePictureOf(object), text));
-  byId("tip").hidden = true;
+  hideTip();
   dialog.pressed = null;
   dialog.showModal();
 }

@@ -89,7 +89,7 @@ function shelfContents(matches) {
   const ofClass = ({ id, count: total, truths }) => {
     const listed = homes.get(id) ?? [];
     const doubtful = listed.filter((object) => object.doubtful).length;
-    const note = id === null ? "of no known class, or scraps" : doubtful > 0 && `${figure(doubtful)} doubtful`;
+    const note = id === null ? "of no known class, or scraps" : doubtful > 0 && `${figure(doubtful)} of them doubtful`;
     const shares = truths.length > 0 && `truth: ${truths.map(([label, share]) => `${share}% ${label}`).join(", ")}`;
     return contents(id, [swatch(id), titleOf(id)], listed, total - (membersOf.get(id)?.length ?? 0), note, shares);
   };

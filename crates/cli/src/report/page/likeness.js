@@ -99,6 +99,6 @@ if (byId("likeness")) {
   const compared = likeness.objects.map((index) => objects[index]);
   showMatrix(byId("matrix"), compared, likeness);
   showTree(byId("tree"), compared, likeness);
-  showKey(byId("tree-key"), compared);
+  showKey(byId("tree-key"), compared.map((object) => object.class));
 }
 

@@ -25,7 +25,7 @@ if (byId("mixture-bars")) {
   });
   const objectAt = ({ offsetX }) => row[clamp(Math.floor((offsetX / canvas.clientWidth) * row.length), 0, row.length - 1)];
   explainOnHover(canvas, (event) => (row.length > 0 ? [summaryOf(objectAt(event)), sharesOf(objectAt(event))] : []));
-  showKey(byId("mixture-key"), mixed);
+  showKey(byId("mixture-key"), mixed.flatMap(({ mixture }) => mixture.map(([topic]) => topic)));
   canvas.onclick = (event) => row.length > 0 && showDetails(objectAt(event));
 }
 

@@ -81,17 +81,21 @@ function onSize(node, draw) {
   new ResizeObserver(update).observe(node);
 }
 
-/** Shows the nodes that `content(event)` returns beside the pointer while it is over `node`. */
+const hideTip = () => (byId("tip").hidden = true);
+for (const name of ["pointerdown", "scroll"]) addEventListener(name, hideTip);
+
+/** Shows the nodes that `content(event)` returns beside the pointer while it is over `node`, or after a tap. */
 function explainOnHover(node, content) {
   const tip = byId("tip");
-  node.addEventListener("pointerleave", () => (tip.hidden = true));
-  node.addEventListener("pointermove", (event) => {
-    const nodes = event.buttons ? [] : content(event);
+  const show = (event) => {
+    const nodes = event.buttons || byId("details").open ? [] : content(event);
     tip.hidden = nodes.length === 0;
     tip.replaceChildren(...nodes);
     const beside = (at, size, room) => `${Math.max(0, at + size + 24 > room ? at - size - 14 : at + 14)}px`;
     tip.style.left = beside(event.clientX, tip.offsetWidth, innerWidth);
     tip.style.top = beside(event.clientY, tip.offsetHeight, innerHeight);
-  });
+  };
+  node.addEventListener("pointerleave", hideTip);
+  for (const name of ["pointermove", "click"]) node.addEventListener(name, show);
 }
 

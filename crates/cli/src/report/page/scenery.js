@@ -60,10 +60,11 @@ class Scenery {
     this.viewer.draw();
   }
 
-  /** Dims all but one object, or with `null` none. */
+  /** Shows one object in front of all others, which are dimmed. `null` marks none. */
   mark(object) {
     this.marked = this.viewer.surfaces.find((surface) => surface.object === object);
     for (const surface of this.viewer.surfaces) {
+      surface.onTop = surface === this.marked;
       surface.faint = surface.segment && (this.marked ? surface !== this.marked : surface.object?.instance?.gone);
     }
     this.viewer.redraw();

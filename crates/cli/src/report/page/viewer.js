@@ -87,14 +87,15 @@ class Viewer {
       this.owners = new Uint16Array(width * height);
     }
     this.depths.fill(Infinity);
-    this.surfaces.forEach((surface, owner) => this.splat(surface, owner));
+    const layers = [...this.surfaces.entries()].sort(([, a], [, b]) => Boolean(a.onTop) - Boolean(b.onTop));
+    for (const [owner, surface] of layers) this.splat(surface, owner);
     this.shade();
     const pen = this.canvas.getContext("2d");
     pen.putImageData(this.image, 0, 0);
     this.ondraw?.(pen);
   }
 
-  splat({ xyz, radius: wanted, smallest = 0.75 }, owner) {
+  splat({ xyz, radius: wanted, smallest = 0.75, onTop }, owner) {
     const { depths, owners, image: { width, height } } = this;
     const radius = clamp(wanted * this.scale || 0, smallest, 24);
     const seen = this.project(xyz);
@@ -104,7 +105,7 @@ class Viewer {
         const half = Math.sqrt(radius * radius - (row - y) ** 2);
         for (let column = Math.max(0, Math.ceil(x - half)); column <= x + half && column < width; column++) {
           const pixel = row * width + column;
-          if (depth >= depths[pixel]) continue;
+          if (depth >= depths[pixel] && (!onTop || owners[pixel] === owner)) continue;
           depths[pixel] = depth;
           owners[pixel] = owner;
         }

@@ -66,7 +66,7 @@ fn every_part_is_drawn_and_answers_the_pointer() {
     assert_eq!(seen["tiles"], json!([2, 2, 2, 2, 1, 1, 1]));
     assert_eq!(
         (&seen["notes"][0][0], &seen["notes"][0][1]),
-        (&json!("2 objects"), &json!("1 doubtful"))
+        (&json!("2 objects"), &json!("1 of them doubtful"))
     );
     assert_eq!(seen["emptyClasses"], "Classes with no object here: Class 5.");
     assert_eq!(seen["key"][1], "1 · seat");
