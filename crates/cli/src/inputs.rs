@@ -1,6 +1,6 @@
 //! Finds the input files and works through them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf, absolute};
 use std::sync::OnceLock;
 
@@ -22,12 +22,49 @@ pub struct NothingFound {
 /// The point clouds among the inputs, in name order.
 pub fn clouds(files: &Files, options: &ReadOptions) -> Result<Vec<PathBuf>> {
     let found = io::find_clouds_with(&files.inputs, Some(&files.out), options)?;
+    let color = options.camera.as_ref().and_then(|camera| camera.color.as_deref());
+    note_passed_over(files, &found, color, "point clouds")?;
     less_results(found, &files.inputs, "point clouds")
 }
 
 /// The colour images of the views among the inputs, in name order.
 pub fn views(files: &Files) -> Result<Vec<PathBuf>> {
-    less_results(io::find_views(&files.inputs, Some(&files.out))?, &files.inputs, "images")
+    let found = io::find_views(&files.inputs, Some(&files.out))?;
+    note_passed_over(files, &found, None, "images")?;
+    less_results(found, &files.inputs, "images")
+}
+
+/// Counts by extension the files that look like data, but were neither `found` nor serve as `color`.
+fn note_passed_over(
+    files: &Files,
+    found: &[PathBuf],
+    color: Option<&Path>,
+    kind: &str,
+) -> Result<()> {
+    let mut others = io::find_passed_over(&files.inputs, Some(&files.out), found)?;
+    output::drop_earlier_results(&mut others, &files.inputs);
+    let color = color.map(absolute).transpose()?;
+    let is_color = |path: &PathBuf| {
+        color.as_ref().is_some_and(|color| absolute(path).is_ok_and(|it| it.starts_with(color)))
+    };
+    let mut counts = BTreeMap::<_, usize>::new();
+    for path in others.iter().filter(|path| !is_color(path)) {
+        let extension = path.extension().map(|it| it.to_string_lossy().to_lowercase());
+        let name =
+            extension.map_or("with no extension".into(), |it| format!(".{}", it.escape_debug()));
+        *counts.entry(name).or_default() += 1;
+    }
+    let total = counts.values().sum();
+    let counts: Vec<_> = counts.iter().map(|(name, count)| format!("{count} {name}")).collect();
+    let (are, were) = if total == 1 { ("is", "was") } else { ("are", "were") };
+    let files = terminal::counted(total, "file");
+    let counts = counts.join(", ");
+    if total > 0 {
+        terminal::note(format_args!(
+            "{files} that {are} not read as {kind} {were} passed over: {counts}."
+        ));
+    }
+    Ok(())
 }
 
 fn less_results(

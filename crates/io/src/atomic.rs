@@ -13,6 +13,9 @@ use crate::Error;
 /// After an error, a full disk or a kill, an earlier file at `path` is still whole. The new file
 /// has that file's permissions, or else those of any new file. A symbolic link is followed, and a
 /// device or pipe is written directly. The folder must exist.
+///
+/// # Errors
+/// If `write` fails, or the file cannot be written.
 pub fn write_atomically(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

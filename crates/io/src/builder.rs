@@ -3,6 +3,7 @@
 use objdisc_geometry::{Cloud, Rgb};
 
 use crate::CloudFile;
+use crate::colors::{CHANNEL_NAMES, Encoding};
 use crate::error::{Fault, quote, refuse};
 use crate::limits::check_points;
 use crate::scalar::{ByteOrder, Scalar, Sink};
@@ -13,9 +14,6 @@ pub(crate) const PADDING: &str = "_";
 
 /// From here on, `f32` has steps of 0.008 or more.
 const COARSE: f64 = 65_536.0;
-
-const CHANNEL_NAMES: [[&str; 3]; 3] =
-    [["red", "green", "blue"], ["r", "g", "b"], ["diffuse_red", "diffuse_green", "diffuse_blue"]];
 
 /// What sensors and programs call the strength of a return, the most usual first.
 const INTENSITY_NAMES: [&str; 7] =
@@ -59,6 +57,7 @@ pub(crate) struct Builder {
     colors: Option<Vec<Rgb>>,
     /// Colours whose range is known only when the whole file has been seen.
     pub channels: Option<Vec<[f32; 3]>>,
+    encoding: Encoding,
     intensities: Option<Vec<f32>>,
     kept: Vec<Vec<f64>>,
 }
@@ -102,6 +101,7 @@ impl Builder {
                 builder.colors = Some(Vec::new());
             } else {
                 builder.channels = Some(Vec::new());
+                builder.encoding = Encoding::of(&channels[0].name, channels[0].scalar);
             }
         }
         Ok(builder)
@@ -238,9 +238,7 @@ impl Builder {
             (Some(singles), _) => Cloud::from(singles),
             (None, doubles) => Cloud::from(doubles.unwrap_or_default()),
         };
-        let floats = |pick: &Pick| matches!(pick.role, Role::Channel(_)) && pick.scalar.is_float();
-        let floats = self.picks.iter().any(floats);
-        let cloud = match self.colors.or(self.channels.map(|wide| to_bytes(&wide, floats))) {
+        let cloud = match self.colors.or(self.channels.map(|wide| self.encoding.to_bytes(&wide))) {
             Some(colors) => cloud.with_colors(colors)?,
             None => cloud,
         };
@@ -256,19 +254,6 @@ impl Builder {
 
 pub(crate) fn records_per_block(stride: usize) -> usize {
     (BLOCK_BYTES / stride).max(1)
-}
-
-/// Scales colours to bytes, from a range that is decided once for the whole file.
-fn to_bytes(channels: &[[f32; 3]], floats: bool) -> Vec<Rgb> {
-    let exceeds = |limit: f32| channels.as_flattened().iter().any(|&value| value > limit);
-    let (scale, rounding) = if exceeds(255.0) {
-        (1.0 / 256.0, 0.0)
-    } else if floats && !exceeds(1.001) {
-        (255.0, 0.5)
-    } else {
-        (1.0, 0.5)
-    };
-    channels.iter().map(|color| color.map(|value| (value * scale + rounding) as u8)).collect()
 }
 
 /// Where one field of the points from `first` on is stored.

@@ -120,6 +120,16 @@ macro_rules! refuse {
 }
 pub(crate) use refuse;
 
+/// Why a cloud in geographic coordinates is refused.
+pub(crate) const IN_DEGREES: &str = "x and y are degrees of longitude and latitude, but all three \
+     axes must be lengths: project the cloud first, for example to UTM with `pdal translate`";
+
+/// The last resort, should damage make another crate's decoder panic.
+#[cfg(any(feature = "las", feature = "e57", feature = "npy"))]
+pub(crate) fn contain<T>(decode: impl FnOnce() -> Option<T>) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode)).ok().flatten()
+}
+
 /// Text from a file, in quotes, made short and safe for a terminal.
 pub(crate) fn quote(text: impl AsRef<[u8]>) -> String {
     const SHOWN: usize = 60;

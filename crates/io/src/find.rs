@@ -8,21 +8,36 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use crate::read::{Format, extension};
+use crate::format::{Format, extension};
+#[cfg(feature = "images")]
+use crate::images::{picture, view};
 use crate::source::parse_file;
-use crate::{Error, ReadOptions, picture, text, view};
+use crate::{Error, ReadOptions};
+
+/// Extensions of notes, settings and programs, which nobody takes for data.
+const NO_DATA: &str = "md rst pdf html htm json yaml yml toml xml ini cfg conf log sh bat py ipynb \
+                       rs c cpp h launch rviz url lnk db objdisc";
+
+/// Smaller text files are notes, labels or calibration.
+const LARGE_TEXT_BYTES: u64 = 1 << 16;
 
 /// Lists the clouds among `inputs`: each file as it is given, and each folder's clouds, searched
 /// recursively in name order. `skip` is the output folder, which is not searched.
 ///
-/// In a folder, files of other kinds are passed over, and so are `.txt`, `.csv`, `.tsv` and `.asc`
-/// files that hold no coordinates. A damaged cloud is listed, so that reading it names the damage.
+/// In a folder, files of other kinds are passed over, and so are `.txt`, `.csv`, `.tsv`, `.asc`
+/// and `.npy` files that hold no coordinates. A damaged cloud is listed, so that reading it names the damage.
 /// Depth images are listed only for a folder that has no other clouds; see [`find_clouds_with`].
+///
+/// # Errors
+/// If an input does not exist, or a folder cannot be searched.
 pub fn find_clouds(inputs: &[PathBuf], skip: Option<&Path>) -> Result<Vec<PathBuf>, Error> {
     find_clouds_with(inputs, skip, &ReadOptions::default())
 }
 
 /// As [`find_clouds`], but with a camera in `options` a folder's depth images always count.
+///
+/// # Errors
+/// As [`find_clouds`].
 pub fn find_clouds_with(
     inputs: &[PathBuf],
     skip: Option<&Path>,
@@ -43,6 +58,10 @@ pub fn find_clouds_with(
 /// Every PNG and JPEG file is a view, readable or not, except the depth and mask images that
 /// [`read_view`](crate::read_view) takes in with another. In a folder that has other images, those
 /// of 16-bit grey are depth images too, and are passed over.
+///
+/// # Errors
+/// As [`find_clouds`].
+#[cfg(feature = "images")]
 pub fn find_views(inputs: &[PathBuf], skip: Option<&Path>) -> Result<Vec<PathBuf>, Error> {
     let is_image = |path: &PathBuf| matches!(extension(path).as_str(), "png" | "jpg" | "jpeg");
     let is_bare_depth = |path: &PathBuf| {
@@ -59,13 +78,50 @@ pub fn find_views(inputs: &[PathBuf], skip: Option<&Path>) -> Result<Vec<PathBuf
     Ok(views)
 }
 
+/// Lists the files in the folders among `inputs` that may be data, but are not among those that a
+/// search `found`. Notes, settings, hidden files and the companions of views are no data.
+///
+/// # Errors
+/// As [`find_clouds`].
+pub fn find_passed_over(
+    inputs: &[PathBuf],
+    skip: Option<&Path>,
+    found: &[PathBuf],
+) -> Result<Vec<PathBuf>, Error> {
+    let absolute = |path: &PathBuf| std::path::absolute(path).ok();
+    let found: HashSet<_> = found.iter().map(absolute).collect();
+    let mut files = find(inputs, skip, |files| files)?;
+    files.retain(|path| !found.contains(&absolute(path)) && may_be_data(path));
+    Ok(files)
+}
+
+fn may_be_data(path: &Path) -> bool {
+    let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    match &*extension(path) {
+        _ if hidden => false,
+        "" | "txt" | "csv" | "tsv" => path.metadata().is_ok_and(|it| it.len() >= LARGE_TEXT_BYTES),
+        #[cfg(feature = "images")]
+        "png" if view::is_companion(path) => false,
+        extension => NO_DATA.split(' ').all(|other| other != extension),
+    }
+}
+
 fn is_cloud(path: &Path, depth_images: bool) -> bool {
     match Format::of_name(path) {
+        #[cfg(feature = "images")]
         Some(Format::Depth) => depth_images && picture::is_depth(&start_of(path)).unwrap_or(true),
+        #[cfg(not(feature = "images"))]
+        Some(Format::Depth) => false,
+        #[cfg(feature = "npy")]
+        Some(Format::Npy) => parse_file(path, crate::npy::holds_points).unwrap_or(true),
+        #[cfg(feature = "text")]
         Some(Format::Text) if matches!(extension(path).as_str(), "txt" | "csv" | "tsv" | "asc") => {
             Format::of_content(&start_of(path)).is_some()
-                || parse_file(path, text::holds_points).unwrap_or(true)
+                || parse_file(path, crate::text::holds_points).unwrap_or(true)
         }
+        Some(Format::E57) => cfg!(feature = "e57"),
+        #[cfg(not(feature = "npy"))]
+        Some(Format::Npy) => false,
         format => format.is_some(),
     }
 }

@@ -1,33 +1,70 @@
 #![doc = include_str!("../README.md")]
+// The formats share their plumbing, of which a build with only some of them needs only a part.
+#![cfg_attr(
+    not(all(feature = "bin", feature = "images", feature = "pcd", feature = "ply")),
+    allow(dead_code, unused_imports, unused_variables)
+)]
 
+#[cfg(feature = "files")]
 mod atomic;
 mod builder;
-mod depth;
+mod colors;
+#[cfg(feature = "e57")]
+mod e57;
 mod error;
+#[cfg(feature = "files")]
 mod find;
+#[cfg(feature = "bin")]
 mod floats;
+mod format;
+#[cfg(feature = "images")]
+mod images;
+#[cfg(all(feature = "pcd", feature = "ply"))]
+mod labeled;
 #[cfg(feature = "las")]
 mod las;
 mod limits;
+#[cfg(feature = "npy")]
+mod npy;
+mod options;
+#[cfg(feature = "pcd")]
 mod pcd;
-mod picture;
+#[cfg(feature = "ply")]
 mod ply;
 mod point_cloud2;
 mod read;
 mod scalar;
 mod source;
+mod table;
+#[cfg(feature = "text")]
 mod text;
-mod view;
+mod unnamed;
+#[cfg(feature = "files")]
 mod write;
 
+#[cfg(feature = "files")]
 pub use atomic::write_atomically;
-pub use depth::DepthCamera;
 pub use error::{Error, Place};
-pub use find::{find_clouds, find_clouds_with, find_views};
+#[cfg(all(feature = "files", feature = "images"))]
+pub use find::find_views;
+#[cfg(feature = "files")]
+pub use find::{find_clouds, find_clouds_with, find_passed_over};
+#[cfg(feature = "images")]
+pub use images::read_view;
+#[cfg(all(feature = "pcd", feature = "ply"))]
+pub use labeled::write_labeled;
+#[cfg(feature = "las")]
+pub use las::write_las;
 pub use limits::{MAX_COLUMNS, MAX_LINE_BYTES, MAX_PIPE_BYTES, MAX_PIXELS, MAX_POINTS};
+pub use options::{CloudFile, DepthCamera, ReadOptions};
+#[cfg(feature = "pcd")]
 pub use pcd::write_pcd;
+#[cfg(feature = "ply")]
 pub use ply::write_ply;
 pub use point_cloud2::{PointCloud2, PointField};
-pub use read::{CloudFile, ReadOptions, read, read_bytes, read_with};
-pub use text::{Table, read_records, read_table};
-pub use view::read_view;
+#[cfg(feature = "text")]
+pub use read::read_table;
+pub use read::{read, read_bytes, read_with};
+pub use table::Table;
+#[cfg(feature = "text")]
+pub use text::read_records;

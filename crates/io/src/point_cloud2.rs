@@ -12,7 +12,8 @@ use crate::scalar::{ByteOrder, Scalar};
 /// is used, so the count is not needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PointField<'a> {
-    /// `x`, `y` and `z` are needed. Colour is `rgb`, `rgba`, or `r`, `g` and `b`.
+    /// `x`, `y` and `z` are needed. Colour is `rgb`, `rgba`, or `r`, `g` and `b`. The strength
+    /// of a return is `intensity` or `reflectivity`.
     pub name: &'a str,
     /// Bytes from the start of the point.
     pub offset: u32,
@@ -78,6 +79,9 @@ impl PointCloud2<'_> {
     ///
     /// The message does not say where the sensor stood. If the points are in the sensor's frame,
     /// add that with [`Cloud::with_viewpoint`].
+    ///
+    /// # Errors
+    /// If `x`, `y` or `z` is missing, or the fields, the steps and the data contradict each other.
     pub fn decode(&self) -> Result<Cloud, Error> {
         self.build().map_err(Fault::in_buffer)
     }

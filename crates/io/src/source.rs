@@ -51,6 +51,7 @@ impl<'a> Source<'a> {
     }
 
     /// The rest as UTF-8, following any byte-order mark.
+    #[cfg(feature = "text")]
     pub fn into_text(mut self) -> Self {
         let size = self.remaining();
         self.buffer.truncate(self.end);
@@ -121,6 +122,12 @@ impl<'a> Source<'a> {
             refuse!(at Place::Byte(self.offset + found as u64), "the file is cut short");
         }
         Ok(self.consume(count, 0))
+    }
+
+    /// Consumes all that is left of a binary file.
+    #[cfg(feature = "e57")]
+    pub fn take_rest(&mut self) -> Result<&[u8], Fault> {
+        self.take(usize::try_from(self.remaining()).unwrap_or(usize::MAX))
     }
 
     /// Passes over exactly `count` bytes.

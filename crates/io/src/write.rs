@@ -31,12 +31,16 @@ pub(crate) fn write_cloud(
     write: impl FnOnce(&Records, &mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
     check_labels(labels, cloud.len()).map_err(|fault| fault.in_file(path))?;
-    let large = |value: f64| value.abs() >= LARGE_COORDINATE && f64::from(value as f32) != value;
-    let doubles = cloud.needs_f64() && cloud.positions().flatten().any(large);
+    let doubles = needs_doubles(cloud);
     write_atomically(path, |file| write(&Records { cloud, labels, doubles }, file))
 }
 
-fn check_labels(labels: &[(&str, &[i32])], points: usize) -> Result<(), Fault> {
+pub(crate) fn needs_doubles(cloud: &Cloud) -> bool {
+    let large = |value: f64| value.abs() >= LARGE_COORDINATE && f64::from(value as f32) != value;
+    cloud.needs_f64() && cloud.positions().flatten().any(large)
+}
+
+pub(crate) fn check_labels(labels: &[(&str, &[i32])], points: usize) -> Result<(), Fault> {
     for (index, (name, values)) in labels.iter().enumerate() {
         let mut taken = labels[..index].iter().map(|label| label.0).chain(RESERVED_NAMES);
         let word = !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');

@@ -8,8 +8,12 @@ use crate::args::Cluster;
 use crate::terminal::{counted, say, say_recall};
 
 pub fn cluster(args: &Cluster, seed: u64) -> Result<()> {
-    let table = io::read_table(&args.table)?;
+    let mut table = io::read_table(&args.table)?;
     ensure!(table.rows() > 0, "{}: the table has no rows of numbers", args.table.display());
+    let left_out: Vec<_> = table.remove_identifiers().iter().map(|it| format!("{it:?}")).collect();
+    if !left_out.is_empty() {
+        say(format_args!("Left out what numbers or labels the rows: {}.", left_out.join(", ")));
+    }
     let paper = args.paper.then_some(Branching::PUBLISHED);
     let params = Params { clusters: args.classes, paper, seed, ..Params::default() };
     let found = manifold::cluster_table(&table.values, table.width, &params)

@@ -130,7 +130,7 @@ impl<'a> Run<'a> {
         let file = self.paths[scan].display().to_string();
         let scene = report::Scene::new(file, &cloud, up, self.scans[scan].segments().enumerate());
         let labels = Labels::of_objects(self.scans[scan].roles(), objects);
-        self.output.write(name, |path| labels.write(path, cloud))?;
+        self.output.write(name, |path| labels.write(path, &self.paths[scan], cloud))?;
         Ok((pictures, Some(scene)))
     }
 

@@ -22,7 +22,7 @@ pub fn segment(args: &Segment, seed: u64) -> Result<()> {
         let cloud = args.scene.annotate(io::read_with(path, &options)?.cloud)?;
         let geometry::Scene { segments, roles, .. } = geometry::segment(&cloud, &params)?;
         let labels = Labels::of_segments(&roles, segments.iter().map(|it| &it.indices[..]));
-        output.write(&names[scan], |path| labels.write(path, cloud))?;
+        output.write(&names[scan], |result| labels.write(result, path, cloud))?;
         Ok(segments.len())
     })?;
     output.commit()?;

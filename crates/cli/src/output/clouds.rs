@@ -1,4 +1,4 @@
-//! `clouds/<stem>.pcd`: every input point with its segment, class, topic and role.
+//! `clouds/<stem>.pcd`, `.ply`, `.las` or `.laz`: every input point with its labels.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -10,6 +10,8 @@ use objdisc::{Cloud, io};
 
 use super::CLOUDS;
 use crate::report::class_color;
+
+pub const EXTENSIONS: [&str; 4] = ["pcd", "ply", "las", "laz"];
 
 const BACKGROUND: Rgb = [90, 90, 90];
 
@@ -59,14 +61,16 @@ impl Labels {
         }
     }
 
-    pub fn write(self, path: &Path, cloud: Cloud) -> Result<()> {
+    /// `path` gets the extension that suits the cloud, and the file `input` that it came from.
+    pub fn write(self, path: &Path, input: &Path, cloud: Cloud) -> Result<()> {
         let fields: [(_, &[i32]); 4] = [
             ("segment", &self.segment),
             ("class", &self.class),
             ("topic", &self.topic),
             ("role", &self.role),
         ];
-        Ok(io::write_pcd(path, &cloud.with_colors(self.colors)?, &fields)?)
+        io::write_labeled(path, input, &cloud.with_colors(self.colors)?, &fields)?;
+        Ok(())
     }
 }
 
@@ -93,7 +97,9 @@ pub fn names(inputs: &[PathBuf]) -> Vec<PathBuf> {
         while !taken.insert(folded(&name)) {
             name.as_mut_os_string().push("_");
         }
-        name.as_mut_os_string().push(".pcd");
+        let own = input.extension().map(|extension| folded(Path::new(extension)));
+        let extension = own.as_deref().filter(|own| ["las", "laz"].contains(own));
+        name.as_mut_os_string().push(format!(".{}", extension.unwrap_or("pcd")));
         Path::new(CLOUDS).join(name)
     };
     inputs.iter().map(name).collect()

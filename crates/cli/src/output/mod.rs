@@ -121,19 +121,22 @@ impl Output {
     /// The earlier results that `names` would contradict but do not replace.
     fn outdated(&self, names: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let names: HashSet<_> = names.iter().map(PathBuf::as_path).collect();
+        let mut earlier = Vec::new();
         // The clouds of `segment` share no numbers, so those of several runs may gather.
-        if !names.contains(Path::new(REPORT)) && !is_there(&self.folder.join(REPORT)) {
-            return Ok(Vec::new());
-        }
-        let mut earlier = [OBJECTS, VIEWS, REPORT].map(PathBuf::from).to_vec();
-        if self.folder.join(CLOUDS).is_dir() {
-            earlier.extend(files_below(&self.folder, CLOUDS)?);
+        if names.contains(Path::new(REPORT)) || is_there(&self.folder.join(REPORT)) {
+            earlier.extend([OBJECTS, VIEWS, REPORT].map(PathBuf::from));
+            if self.folder.join(CLOUDS).is_dir() {
+                earlier.extend(files_below(&self.folder, CLOUDS)?);
+            }
+        } else {
+            let other_formats = |name: &&Path| clouds::EXTENSIONS.map(|it| name.with_extension(it));
+            earlier.extend(names.iter().flat_map(other_formats));
         }
         let is_input = |name: &Path| {
             self.folder.join(name).canonicalize().is_ok_and(|path| self.inputs.contains(&path))
         };
         earlier
-            .retain(|name| self.ledger.lists(name) && !names.contains(&**name) && !is_input(name));
+            .retain(|name| !names.contains(&**name) && self.ledger.lists(name) && !is_input(name));
         Ok(earlier)
     }
 

@@ -1,6 +1,7 @@
 //! The command as a user runs it, on simulated files.
 
 mod faults;
+mod formats;
 mod mismatch;
 mod results;
 mod scans;

@@ -4,7 +4,6 @@
 //! checked here first.
 
 use std::io::{self, Cursor, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use laz::laszip::ChunkTable;
 use laz::record::{
@@ -14,9 +13,8 @@ use laz::{DecompressionSelection, LazItemRecordBuilder, LazItemType, LazVlr};
 use rayon::prelude::*;
 
 use super::header::Header;
-use crate::builder::Builder;
-use crate::error::{Fault, Place, refuse};
-use crate::scalar::{ByteOrder, array};
+use crate::error::{Fault, Place, contain, refuse};
+use crate::scalar::array;
 use crate::source::Source;
 
 /// Every byte of a point gets statistical models of several kilobytes.
@@ -24,6 +22,9 @@ const MAX_POINT_BYTES: usize = 1024;
 
 /// The chunks that are held decompressed at a time.
 const BATCH: usize = 32;
+
+/// The place of the GPS times among a chunk's layers.
+const TIME_LAYER: usize = 8;
 
 /// Points that are compressed together.
 struct Chunk<'a> {
@@ -41,18 +42,19 @@ struct Codec {
     kept: usize,
 }
 
+/// Hands the first `kept` bytes of each point to `sink`. It consumes nothing of the source.
 pub(super) fn read(
     source: &mut Source,
     header: &Header,
     description: &[u8],
-    keep: &[String],
-    builder: &mut Builder,
+    kept: usize,
+    all_fields: bool,
+    mut sink: impl FnMut(&[u8]) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
     let start = source.offset();
-    let kept = builder.picks().iter().map(|pick| pick.at + pick.scalar.size()).max().unwrap_or(1);
-    let codec =
-        Codec::new(header, description, keep, kept).map_err(|f| f.at(Place::Byte(start)))?;
-    let data = source.take(usize::try_from(source.remaining()).unwrap_or(usize::MAX))?;
+    let codec = Codec::new(header, description, all_fields, kept);
+    let codec = codec.map_err(|fault| fault.at(Place::Byte(start)))?;
+    let data = source.peek(usize::try_from(source.remaining()).unwrap_or(usize::MAX))?;
     let chunks = match description {
         // The oldest compressor has no chunks.
         [1, 0, ..] => vec![Chunk { bytes: data, points: header.points, place: Place::Byte(start) }],
@@ -64,7 +66,7 @@ pub(super) fn read(
             let Some(records) = records else {
                 refuse!(at chunk.place, "the compressed points that begin here are damaged");
             };
-            builder.push_records(&records, kept, ByteOrder::Little)?;
+            sink(&records)?;
         }
     }
     Ok(())
@@ -115,7 +117,7 @@ fn chunk_table(data: &[u8], start: u64, variable: bool) -> Option<(&[u8], ChunkT
 }
 
 impl Codec {
-    fn new(header: &Header, bytes: &[u8], keep: &[String], kept: usize) -> Result<Self, Fault> {
+    fn new(header: &Header, bytes: &[u8], all_fields: bool, kept: usize) -> Result<Self, Fault> {
         let stride = header.stride;
         if stride > MAX_POINT_BYTES {
             refuse!(
@@ -128,7 +130,7 @@ impl Codec {
         };
         let items = description.items();
         let standard = |kind| LazItemRecordBuilder::new().add_item(kind).build()[0].size();
-        let layered = header.is_extended();
+        let layered = header.format.is_extended;
         let first = if layered { LazItemType::Point14 } else { LazItemType::Point10 };
         let consistent = items.iter().map(|item| usize::from(item.size())).sum::<usize>() == stride
             && items
@@ -138,16 +140,12 @@ impl Codec {
         if !consistent {
             refuse!("the compression is described for other points than the header's");
         }
-        // A layer is decoded from a private copy, where `Shallow` could not guard the stack.
-        if layered && keep.iter().any(|name| name.eq_ignore_ascii_case("gps_time")) {
-            refuse!("gps_time cannot be kept from LAZ of point formats 6 to 10: convert it to LAS");
-        }
-        let selection = match keep {
-            [] => DecompressionSelection::base()
-                .decompress_z()
-                .decompress_rgb()
-                .decompress_intensity(),
-            _ => DecompressionSelection::all().skip_gps_time(),
+        let selection = match all_fields {
+            true => DecompressionSelection::all(),
+            false => {
+                let usual = DecompressionSelection::base().decompress_z().decompress_flags();
+                usual.decompress_intensity().decompress_rgb()
+            }
         };
         Ok(Self { description, layered, selection, stride, kept })
     }
@@ -194,9 +192,12 @@ impl Codec {
         });
         let after_count = chunk.bytes.get(self.stride + 4..)?;
         let (sizes, mut rest) = after_count.split_at_checked(4 * layers.sum::<usize>())?;
-        sizes.as_chunks().0.iter().try_for_each(|&size| {
+        sizes.as_chunks().0.iter().enumerate().try_for_each(|(index, &size)| {
             let layer = rest.split_off(..u32::from_le_bytes(size) as usize)?;
-            (!is_impossible(layer)).then_some(())
+            // A layer is decoded from a private copy, where `Shallow` could not guard the stack.
+            let recurses =
+                index == TIME_LAYER && memchr::memmem::find(layer, &[0xFF; 16]).is_some();
+            (!is_impossible(layer) && !recurses).then_some(())
         })
     }
 }
@@ -205,11 +206,6 @@ impl Codec {
 /// tables.
 fn is_impossible(code: &[u8]) -> bool {
     code.starts_with(&[0xFF; 4])
-}
-
-/// The last resort, should other damage make the decoder panic.
-fn contain<T>(decode: impl FnOnce() -> Option<T>) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(decode)).ok().flatten()
 }
 
 /// Input that ends when the stack grows deep. The decoder of GPS times calls itself for a symbol

@@ -13,6 +13,9 @@ use crate::write::{Records, write_cloud};
 /// The fields are `x y z`, then `rgb` if the cloud has colours, then a signed 32-bit field for each
 /// of `labels`, which gives its name and one value for each point. Grid and viewpoint are kept.
 /// Coordinates are `f32`, unless that would round one of 1,024 or more: then all are `f64`.
+///
+/// # Errors
+/// If a label has a bad name or not one value for each point, or the file cannot be written.
 pub fn write_pcd(
     path: impl AsRef<Path>,
     cloud: &Cloud,

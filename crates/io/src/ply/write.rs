@@ -13,6 +13,9 @@ use crate::write::{Records, write_cloud};
 ///
 /// Colours are `red green blue`, and the viewpoint is a `camera` element. Labels and the precision
 /// of coordinates are as for [`write_pcd`](crate::write_pcd).
+///
+/// # Errors
+/// If a label has a bad name or not one value for each point, or the file cannot be written.
 pub fn write_ply(
     path: impl AsRef<Path>,
     cloud: &Cloud,

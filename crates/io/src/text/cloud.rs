@@ -10,9 +10,7 @@ use crate::builder::{Builder, Field, PADDING};
 use crate::error::{Fault, Place, quote, refuse};
 use crate::scalar::Scalar;
 use crate::source::Source;
-
-const AXES: [&str; 3] = ["x", "y", "z"];
-const CHANNELS: [&str; 3] = ["red", "green", "blue"];
+use crate::unnamed::{self, AXES, CHANNELS, Column};
 
 pub(crate) fn read_cloud(
     source: Source,
@@ -41,16 +39,10 @@ pub(crate) fn read_cloud(
     layout
         .read(&mut source, &columns, names.len(), false, |row| builder.push_rows(row, &columns))?;
 
-    if guessed {
-        // The whole file has to bear out what its first rows suggested.
-        builder.channels.take_if(|channels| {
-            let values = channels.as_flattened();
-            let unit_normals = channels.iter().all(|color| color.iter().sum::<f32>() == 1.0);
-            unit_normals || !values.iter().all(|&value| is_byte(f64::from(value)))
-        });
-    }
     if let Some(first) = layout.rows.first() {
-        check_channels(&mut builder).map_err(|fault| fault.at(first.place()))?;
+        let confirmed = if guessed { unnamed::confirm(&mut builder) } else { Ok(()) };
+        let checked = confirmed.and_then(|()| check_channels(&mut builder));
+        checked.map_err(|fault| fault.at(first.place()))?;
     }
     builder.finish()
 }
@@ -148,11 +140,10 @@ fn unnamed_columns(layout: &Layout, extension: &str) -> Result<Vec<String>, Faul
         layout.header().filter(is_header).or_else(|| commented_header(layout))
         && numeric.len() >= 3
     {
-        numeric.retain(|&at| at > 0 || !header[0].is_empty());
+        numeric.retain(|&at| !names::is_leading(&header[at]) && (at > 0 || !header[0].is_empty()));
         let some_axis = names::axes(&header).iter().any(|axis| !axis.is_empty());
         let is_other = |&at: &usize| names::is_other(&header[at]);
-        let unclear = some_axis || numeric.len() != 3 || numeric.iter().any(is_other);
-        if unclear && !names::begin_with_axes(&header) {
+        if some_axis || numeric.len() != 3 || numeric.iter().any(is_other) {
             refuse!(
                 at place,
                 "it is not clear which of {} are the coordinates: name them x, y and z",
@@ -166,42 +157,20 @@ fn unnamed_columns(layout: &Layout, extension: &str) -> Result<Vec<String>, Faul
         let row = layout.rows.iter().find(is_short).unwrap_or(first);
         refuse!(at row.place(), "{} has fewer than the 3 numbers of a point", quote(&row.text));
     }
+    let first = |&at: &usize| (at, layout.first_values(at));
+    let numeric: Vec<Column> = numeric.iter().take(unnamed::FARTHEST).map(first).collect();
+    let numeric = unnamed::without_counter(&numeric);
     let colors = match extension {
         "xyzn" => None,
         "xyzrgb" => numeric.get(3..6),
         "pts" if numeric.len() >= 7 => numeric.get(4..7),
-        _ => likeliest_colors(layout, &numeric[3..]),
+        _ => unnamed::likeliest_colors(&numeric[3..]),
     };
-    let mut names = name_columns(layout, &numeric, colors);
+    let mut names = unnamed::names(layout.columns.len(), numeric, colors);
     if extension == "pts" && matches!(numeric.len(), 4 | 7) {
-        names[numeric[3]] = "intensity".into();
+        names[numeric[3].0] = "intensity".into();
     }
     Ok(names)
-}
-
-fn name_columns(layout: &Layout, coordinates: &[usize], colors: Option<&[usize]>) -> Vec<String> {
-    let mut names: Vec<_> = (1..=layout.columns.len()).map(|at| format!("column{at}")).collect();
-    let colors = colors.unwrap_or_default().iter().zip(CHANNELS);
-    for (&at, name) in coordinates.iter().zip(AXES).chain(colors) {
-        names[at] = name.into();
-    }
-    names
-}
-
-/// Three neighbouring columns of bytes. Of several such runs the greyest wins, since the channels
-/// of a colour are more like each other than like an intensity, an alpha or a label.
-fn likeliest_colors<'a>(layout: &Layout, columns: &'a [usize]) -> Option<&'a [usize]> {
-    const FARTHEST: usize = 8;
-    let columns = &columns[..columns.len().min(FARTHEST)];
-    let values: Vec<_> = columns.iter().map(|&at| layout.first_values(at)).collect();
-    let runs = columns.windows(3).zip(values.windows(3));
-    let bytes = runs.filter(|(_, run)| run.iter().flatten().all(|&value| is_byte(value)));
-    let spread = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f64>();
-    let rank = |run: &[Vec<f64>]| {
-        let dark = run.iter().flatten().all(|&value| value <= 1.0);
-        (dark, (spread(&run[0], &run[1]) + spread(&run[1], &run[2])) as u64)
-    };
-    bytes.min_by_key(|(_, run)| rank(run)).map(|(columns, _)| columns)
 }
 
 /// How a column of packed colours was printed: as whole numbers, or as the floats with their bits.
@@ -215,8 +184,4 @@ fn packing(layout: &Layout, column: usize) -> Scalar {
         // Too wide for a packed colour, so it is left alone.
         Scalar::F64
     }
-}
-
-fn is_byte(value: f64) -> bool {
-    value == f64::from(value as u8)
 }

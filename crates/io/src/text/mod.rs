@@ -18,4 +18,4 @@ pub(crate) use cloud::{holds_points, read_cloud};
 pub(crate) use dialect::Dialect;
 pub use records::read_records;
 pub(crate) use rows::Rows;
-pub use table::{Table, read_table};
+pub(crate) use table::read_table;

@@ -1,30 +1,18 @@
 //! The names that people and programs give to the columns of a cloud.
 
-const AXES: [[&str; 3]; 4] = [
+/// The plainest first. Numbers are ParaView's `Points:0`, and `X1` is a lidar's first return.
+const AXES: [[&str; 3]; 6] = [
     ["x", "y", "z"],
     ["easting", "northing", "elevation"],
     ["east", "north", "height"],
-    ["points0", "points1", "points2"],
+    ["x1", "y1", "z1"],
+    ["px", "py", "pz"],
+    ["0", "1", "2"],
 ];
 
 /// Words that may stand beside an axis, as in `pos_x` or `X coordinate`.
-const FILLERS: [&str; 15] = [
-    "pos",
-    "position",
-    "point",
-    "pt",
-    "coord",
-    "coordinate",
-    "field",
-    "vertex",
-    "xyz",
-    "m",
-    "cm",
-    "mm",
-    "ft",
-    "metres",
-    "meters",
-];
+const FILLERS: &str =
+    "pos position point points pt coord coordinate field vertex xyz m cm mm ft metres meters";
 
 /// Columns that often come before the coordinates.
 const LEADING: [&str; 6] = ["id", "index", "no", "t", "time", "timestamp"];
@@ -37,30 +25,15 @@ const POLAR: [&str; 8] =
 fn essence(name: &str) -> String {
     let name = name.split(['(', '[']).next().unwrap_or(name).to_ascii_lowercase();
     let words = name.split(|character: char| !character.is_alphanumeric());
-    words.filter(|word| !FILLERS.contains(word)).collect()
-}
-
-/// Whether a name is an axis with at most one more character, as `px` and `X1` are.
-fn resembles(name: &str, axis: &str) -> bool {
-    let essence = essence(name);
-    essence.len() <= 2 && essence.contains(axis)
-}
-
-/// Whether the first three names stand for x, y and z, in that order, and no later ones could.
-pub(super) fn begin_with_axes(names: &[String]) -> bool {
-    let Some((first, later)) = names.split_at_checked(3) else { return false };
-    let is_rival = |name: &String| resembles(name, "x") && essence(name) != "nx";
-    first.iter().zip(AXES[0]).all(|(name, axis)| resembles(name, axis))
-        && is_rival(&first[0])
-        && !later.iter().any(is_rival)
+    words.filter(|word| FILLERS.split(' ').all(|filler| filler != *word)).collect()
 }
 
 /// Whether most of some words are usual names of columns, which those of a sentence are not.
 pub(super) fn are_usual(words: &[String]) -> bool {
     let is_usual = |word: &&String| {
         let essence = essence(word);
-        AXES[0].iter().any(|axis| resembles(word, axis))
-            || AXES.as_flattened().contains(&essence.as_str())
+        (essence.len() <= 2 && essence.contains(['x', 'y', 'z']))
+            || AXES[..3].as_flattened().contains(&essence.as_str())
             || ["intensity", "reflectivity", "ring"].contains(&essence.as_str())
             || channel(word).is_some()
             || is_other(word)
@@ -84,6 +57,8 @@ pub(super) fn axes(names: &[String]) -> [Vec<usize>; 3] {
     std::array::from_fn(|axis| {
         let exact = std::iter::once(matching(names, AXES[0][axis]));
         let loose = AXES.iter().map(|aliases| matching(&essences, aliases[axis]));
+        // A bare number is a cell, or a name that says nothing.
+        let loose = loose.filter(|columns| columns.iter().all(|&at| names[at].len() > 1));
         exact.chain(loose).find(|columns| !columns.is_empty()).unwrap_or_default()
     })
 }

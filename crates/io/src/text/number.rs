@@ -50,7 +50,7 @@ fn with_comma(cell: &[u8]) -> Option<f64> {
     fast_float2::parse(text).ok()
 }
 
-/// Grouped thousands, a typographic minus, Fortran's exponent, and what Microsoft's C prints for
+/// Grouped thousands, a typographic minus, and what Microsoft's C prints for
 /// NaN.
 fn unusual(cell: &str) -> Option<f64> {
     let text = cell.trim().replace('\u{2212}', "-").to_ascii_lowercase();
@@ -59,7 +59,7 @@ fn unusual(cell: &str) -> Option<f64> {
         return Some(f64::NAN);
     }
     let plain = ungroup(digits).unwrap_or_else(|| digits.to_owned());
-    let signed = format!("{}{}", &text[..text.len() - digits.len()], plain.replace('d', "e"));
+    let signed = format!("{}{plain}", &text[..text.len() - digits.len()]);
     with_comma(signed.as_bytes())
 }
 

@@ -12,6 +12,9 @@ use crate::{Error, MAX_COLUMNS, MAX_LINE_BYTES};
 ///
 /// Delimiters, quotes, comments, empty rows and titles are treated as in a table of numbers. Cells
 /// are trimmed, and must be UTF-8, or UTF-16 with a byte-order mark.
+///
+/// # Errors
+/// If the file cannot be read, a record has another number of cells, or a quotation is left open.
 pub fn read_records(path: impl AsRef<Path>) -> Result<Vec<Vec<String>>, Error> {
     parse_file(path.as_ref(), parse)
 }

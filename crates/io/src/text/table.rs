@@ -1,41 +1,13 @@
 //! A text table of numbers, an item to a row.
 
-use std::path::Path;
-
 use super::guess::Content;
 use super::layout::Layout;
 use super::sample::Sample;
 use crate::error::{Fault, refuse};
-use crate::source::{Source, parse_file};
-use crate::{Error, MAX_POINTS};
+use crate::source::Source;
+use crate::{MAX_POINTS, Table};
 
-/// Rows of finite numbers.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Table {
-    /// The numbers, row by row.
-    pub values: Vec<f64>,
-    /// The numbers in a row: zero if there are no rows.
-    pub width: usize,
-    /// The header's name for each column, if there is a header.
-    pub names: Option<Vec<String>>,
-}
-
-impl Table {
-    /// The number of rows.
-    pub fn rows(&self) -> usize {
-        self.values.len().checked_div(self.width).unwrap_or(0)
-    }
-}
-
-/// Reads a table of numbers, in any of the forms that a text cloud may have.
-///
-/// A word, an empty cell or a NaN among the numbers is an error that names its line. Empty columns
-/// without a name are left out, and so is an unnamed first column: the index of pandas and R.
-pub fn read_table(path: impl AsRef<Path>) -> Result<Table, Error> {
-    parse_file(path.as_ref(), parse)
-}
-
-fn parse(source: Source) -> Result<Table, Fault> {
+pub(crate) fn read_table(source: Source) -> Result<Table, Fault> {
     let mut source = source.into_text();
     let layout = Layout::of(Sample::peek(&mut source)?)?;
     let header = layout.header().map(|(_, names)| names);

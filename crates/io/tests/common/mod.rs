@@ -48,20 +48,33 @@ pub fn ply(format: &str, elements: &str, body: &[u8]) -> Vec<u8> {
 
 #[cfg(feature = "las")]
 pub fn las(format: u8, compress: bool, points: &[([f64; 3], [u16; 3])]) -> Vec<u8> {
+    las_with(format, compress, points, |_| {}, |_| {})
+}
+
+/// With changes to the header and to each point.
+#[cfg(feature = "las")]
+pub fn las_with(
+    format: u8,
+    compress: bool,
+    points: &[([f64; 3], [u16; 3])],
+    edit_header: impl FnOnce(&mut las::Builder),
+    edit_point: impl Fn(&mut las::Point),
+) -> Vec<u8> {
     let mut builder = las::Builder::from((1, if format < 4 { 2 } else { 4 }));
     builder.point_format = las::point::Format::new(format).unwrap();
     builder.point_format.is_compressed = compress;
     builder.point_format.extra_bytes = 3;
     let transform = |offset| las::Transform { scale: 0.125, offset };
     builder.transforms = las::Vector { x: transform(5e5), y: transform(-16.0), z: transform(0.0) };
+    edit_header(&mut builder);
     let has = builder.point_format;
     let header = builder.into_header().unwrap();
     let mut writer = las::Writer::new(Cursor::new(Vec::new()), header).unwrap();
     for (index, &([x, y, z], [red, green, blue])) in points.iter().enumerate() {
-        let point = las::Point {
+        let mut point = las::Point {
             intensity: index as u16,
             classification: las::point::Classification::Ground,
-            is_withheld: true,
+            is_synthetic: true,
             gps_time: has.has_gps_time.then_some(index as f64),
             color: has.has_color.then_some(las::Color { red, green, blue }),
             waveform: has.has_waveform.then(Default::default),
@@ -69,9 +82,39 @@ pub fn las(format: u8, compress: bool, points: &[([f64; 3], [u16; 3])]) -> Vec<u
             extra_bytes: vec![1, 2, 3],
             ..las::Point { x, y, z, ..Default::default() }
         };
+        edit_point(&mut point);
         writer.write_point(point).unwrap();
     }
     writer.into_inner().unwrap().into_inner()
+}
+
+pub fn npy(descr: &str, fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
+    let order = if fortran { "True" } else { "False" };
+    let header = format!("{{'descr': {descr}, 'fortran_order': {order}, 'shape': ({shape}), }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
+        .concat()
+}
+
+/// A scan of [`POINTS`] and [`COLORS`] for each pose.
+#[cfg(feature = "e57")]
+pub fn e57(poses: &[Option<e57::Transform>]) -> Vec<u8> {
+    use e57::{Record, RecordValue};
+    let mut bytes = Cursor::new(Vec::new());
+    let mut writer = e57::E57Writer::new(&mut bytes, "file").unwrap();
+    for pose in poses {
+        let axes = [Record::CARTESIAN_X_F32, Record::CARTESIAN_Y_F32, Record::CARTESIAN_Z_F32];
+        let channels = [Record::COLOR_RED_U8, Record::COLOR_GREEN_U8, Record::COLOR_BLUE_U8];
+        let mut scan = writer.add_pointcloud("scan", [axes, channels].concat()).unwrap();
+        scan.set_transform(pose.clone());
+        for (point, color) in POINTS.into_iter().zip(COLORS) {
+            let color = color.map(|channel| RecordValue::Integer(channel.into()));
+            scan.add_point([point.map(RecordValue::Single), color].concat()).unwrap();
+        }
+        scan.finalize().unwrap();
+    }
+    writer.finalize().unwrap();
+    drop(writer);
+    bytes.into_inner()
 }
 
 pub fn encode(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
@@ -120,7 +163,12 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("quoted.csv", ["\u{feff}A scan\r\nZ;Y;X;R;G;B\r\n".as_bytes(), &quoted].concat()),
         ("counted.pts", [&b"4\n"[..], &counted].concat()),
     ];
-    samples.into_iter().chain(las_samples()).collect()
+    let mut samples = [samples.to_vec(), las_samples()].concat();
+    let numbers = rows(|point, color| floats(&[point, color.map(f32::from)].concat()));
+    samples.extend(cfg!(feature = "npy").then(|| ("a.npy", npy("'<f4'", false, "4, 6", &numbers))));
+    #[cfg(feature = "e57")]
+    samples.push(("a.e57", e57(&[None])));
+    samples
 }
 
 #[cfg(feature = "las")]

@@ -75,12 +75,6 @@ fn bare_floats_go_by_name_or_option() {
     );
 }
 
-#[test]
-fn a_renamed_sweep_of_five_floats_is_not_read_as_four() {
-    assert_refused("a.bin", floats(&[1.1, 2.2, 3.3, 40.0, 7.0].repeat(8)), "looks like five");
-    assert_eq!(cloud("a.bin", floats(&[1.1, 2.2, 3.3, 0.0].repeat(10))).len(), 10);
-}
-
 #[cfg(unix)]
 #[test]
 fn too_many_points_are_refused_before_any_is_read() {

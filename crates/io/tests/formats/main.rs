@@ -4,10 +4,15 @@
 mod common;
 
 mod buffers;
+#[cfg(feature = "e57")]
+mod e57;
 mod find;
+mod floats;
 mod images;
 #[cfg(feature = "las")]
 mod las;
+#[cfg(feature = "npy")]
+mod npy;
 mod pcd;
 mod ply;
 mod tables;

@@ -72,3 +72,11 @@ fn faults_are_named_and_placed() {
     assert_refused("a.ply", ply("ascii", &VERTICES.replace("float", "real"), b""), "'real' is no");
     assert_refused("a.ply", ply("ascii", VERTICES, b"1 2 3\n1 2\n"), "line 9: '1 2' has 2 values");
 }
+
+#[test]
+fn a_gaussian_splat_has_the_colour_of_its_constant_harmonic() {
+    let names = ["x", "y", "z", "f_dc_0", "f_dc_1", "f_dc_2"];
+    let properties = names.map(|name| format!("\nproperty float {name}")).concat();
+    let bytes = ply("ascii", &format!("element vertex 1{properties}"), b"0 0 0 1.008 -0.382 -9");
+    assert_eq!(cloud("a.ply", bytes).colors(), Some(&[[200, 100, 0]][..]));
+}

@@ -15,7 +15,7 @@ fn every_ordinary_form_gives_the_same_points() {
         "1,5 -2 1003,25\n0,1 5 6\n",
         "1.5|-2|1003.25\n0.1|5|6\n",
         "\"1,5\",\"-2\",\"1.003,25\"\n\"0,1\",5,6\n",
-        "1.5,\u{2212}2,\"1,003.25\"\n1.0D-1,5,6\n",
+        "1.5,\u{2212}2,\"1,003.25\"\n1.0E-1,5,6\n",
         "\u{feff}\"Z\",\"y\",\"X\"\n1003.25,-2,1.5\n6,5,0.1\n",
         "2\n1.5 -2 1003.25\n0.1 5 6\n",
         "1\n1.5 -2 1003.25\n1\n0.1 5 6\n",
@@ -34,6 +34,10 @@ fn every_ordinary_form_gives_the_same_points() {
         "# Taken on Monday, indoors, by hand, twice\n# 1,2,3,4\n1.5,-2,1003.25,7\n0.1,5,6,7\n",
         "# px py pz intensity\n1.5 -2 1003.25 7\n0.1 5 6 7\n",
         "id,Points_m_XYZ:0,Points_m_XYZ:1,Points_m_XYZ:2\n0,1.5,-2,1003.25\n1,0.1,5,6\n",
+        "# RANGE (mm), X1 (m), Y1 (m), Z1 (m), X2 (m)\n9,1.5,-2,1003.25,0\n9,0.1,5,6,0\n",
+        "\"Range\",\"Point:0\",\"Point:1\",\"Point:2\"\n9,1.5,-2,1003.25\n9,0.1,5,6\n",
+        "vx,vy,vz,px,py,pz\n0,0,0,1.5,-2,1003.25\n0,0,0,0.1,5,6\n",
+        "id,a,b,c\n7,1.5,-2,1003.25\n3,0.1,5,6\n",
         "a,b,c\n1.5,-2,1003.25\n0.1,5,6\n",
         ",0,1,2\n0,1.5,-2,1003.25\n1,0.1,5,6\n",
         ",1.5,-2,1003.25\n,0.1,5,6\n",
@@ -95,15 +99,16 @@ fn ambiguity_is_explained_with_its_remedy() {
         ("x,y,z\n1,5,2,5,3,5\n", "line 1: the header names 3 columns, but the rows have 6"),
         ("1,50,2,05,3,25\n", "'05' may be a number or the decimals of one: use decimal points"),
         ("1.5;2.5;3.5\n1,234;2.5;3.5\n", "line 2: '1,234' in column 1 has another decimal mark"),
-        ("id,a,b,c\n1,2,3,4\n", "which of 'id, a, b, c' are the coordinates: name them x, y and z"),
+        (
+            "id,a,b,c,d\n1,2,3,4,5\n",
+            "which of 'id, a, b, c, d' are the coordinates: name them x, y and z",
+        ),
         ("x,y,intensity\n1,2,3\n", "name them x, y and z"),
-        ("# TIMESTAMP (ns),RANGE (mm),X1 (m),Y1 (m),Z1 (m)\n0,0,1,2,3\n", "name them x, y and z"),
         ("# a,b,c,d\n1,2,3,4\n", "line 1: it is not clear which of 'a, b, c, d'"),
-        ("# A scan\n# timestamp px py pz\n0.5,1,2,3\n", "line 2: it is not clear which"),
+        ("# A scan\n# timestamp vx vy z\n0.5,1,2,3\n", "line 2: it is not clear which"),
         ("# range azimuth elevation\n1 2 3\n", "name them x, y and z"),
         ("r theta phi\n1 2 3\n", "name them x, y and z"),
         ("x,y,z,red,green,blue\n1,2,3,4,5,\n", "the blue column is empty in every row"),
-        ("vx,vy,vz,px,py,pz\n1,2,3,4,5,6\n", "name them x, y and z"),
         ("nx,ny,nz,a,b,c\n1,2,3,4,5,6\n", "name them x, y and z"),
         ("x,X,y,z\n1,2,3,4\n", "several columns could be x"),
     ];
@@ -138,4 +143,29 @@ fn a_large_file_keeps_its_order_and_its_line_numbers() {
     let text: String = expected.iter().map(|[x, y, z]| format!("{x},{y},{z:e}\r\n")).collect();
     assert!(positions(&cloud("a.csv", &text)) == expected);
     assert_refused("a.csv", text + "1,2,three", "line 150001: 'three'");
+}
+
+fn lines(row: impl Fn(u32) -> String) -> String {
+    (0..200).map(|at| row(at) + "\n").collect()
+}
+
+#[test]
+fn a_column_that_counts_the_rows_is_no_coordinate() {
+    let numbered = cloud("a.txt", lines(|at| format!("{} {}.5 2 3", at + 1, at % 7)));
+    assert_eq!(positions(&numbered)[1], [1.5, 2.0, 3.0]);
+    assert_refused("a.txt", lines(|at| format!("{at} {}.5 2", at % 7)), "x only counts the rows");
+    let grid = cloud("a.txt", lines(|at| format!("{} {} 0.5 9", at % 150, at / 150)));
+    assert_eq!(positions(&grid)[151], [1.0, 1.0, 0.5]);
+}
+
+#[test]
+fn longitude_and_latitude_are_refused_and_a_pole_is_not() {
+    let needle = |east: f64| {
+        lines(|at| {
+            let [x, y, z] = [at % 11, at % 13, at % 17].map(f64::from);
+            format!("{} {} {z}", east + x * 1e-4, east * 5.0 + y * 1e-4)
+        })
+    };
+    assert_refused("a.xyz", needle(9.0), "degrees of longitude");
+    assert_eq!(cloud("a.xyz", needle(0.0)).len(), 200);
 }

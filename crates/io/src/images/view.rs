@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use objdisc_geometry::{Depth, Grid, Intrinsics, View};
 
+use super::picture::Picture;
 use crate::Error;
 use crate::error::{Fault, Place, quote, refuse};
-use crate::picture::Picture;
 use crate::source::{Source, parse_file};
 use crate::text::Dialect;
 
@@ -21,6 +21,9 @@ const UNITS_PER_METRE: f64 = 1000.0;
 /// `<stem>_loc.txt` give depth, mask and the crop's corner. Beside any other `<stem>.png`,
 /// `<stem>_mask.png` gives the mask, and `<stem>_depth.png` gives depth if the frame is 640 x 480.
 /// Given a `<stem>_depthcrop.png`, the view has no colours.
+///
+/// # Errors
+/// If the image or a companion cannot be read, is damaged, or has another size than the rest.
 pub fn read_view(path: impl AsRef<Path>) -> Result<View, Error> {
     let path = path.as_ref();
     parse_file(path, |source| assemble(source, &Name::of(path)))

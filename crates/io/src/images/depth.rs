@@ -2,24 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use objdisc_geometry::{Depth, Intrinsics, View};
+use objdisc_geometry::{Depth, View};
 
+use super::picture::Picture;
 use crate::error::{Fault, quote, refuse};
-use crate::picture::Picture;
 use crate::source::{Source, parse_file};
-use crate::{CloudFile, Error, ReadOptions};
-
-/// What turns a depth image into points. Nothing is assumed, and no range is cut off.
-#[derive(Clone, Debug, PartialEq)]
-pub struct DepthCamera {
-    /// The pinhole model.
-    pub intrinsics: Intrinsics,
-    /// The pixel value that means one metre: 1,000 for millimetres.
-    pub units_per_metre: f64,
-    /// A colour image of the same size, registered to the depth image. Or a folder that has one
-    /// for each depth image, with the same stem.
-    pub color: Option<PathBuf>,
-}
+use crate::{CloudFile, DepthCamera, Error, ReadOptions};
 
 pub(crate) fn read(source: Source, path: &Path, options: &ReadOptions) -> Result<CloudFile, Fault> {
     let picture = Picture::read(source)?;

@@ -1,9 +1,12 @@
 //! Bare little-endian floats, as KITTI and nuScenes store their scans.
 
+mod period;
+
 use std::path::Path;
 
 use objdisc_geometry::Viewpoint;
 
+use self::period::RUN_POINTS;
 use crate::builder::{Builder, Field};
 use crate::error::{Fault, Place, refuse};
 use crate::limits::check_points;
@@ -12,6 +15,11 @@ use crate::source::Source;
 use crate::{CloudFile, MAX_COLUMNS, ReadOptions};
 
 const NAMES: [&str; 5] = ["x", "y", "z", "intensity", "ring"];
+
+const SAMPLED_RUNS: usize = 24;
+
+const ADVICE: &str = "KITTI's .bin has four 32-bit floats a point and nuScenes' .pcd.bin has \
+                      five: name the file accordingly, or set the floats per point";
 
 pub(crate) fn read(
     mut source: Source,
@@ -27,18 +35,12 @@ pub(crate) fn read(
         refuse!("this is a CloudCompare project, not a scan: export it as PLY, PCD or LAS");
     }
     let (size, stride) = (source.remaining(), floats as u64 * 4);
-    let advice = "KITTI's .bin has four floats a point and nuScenes' .pcd.bin has five: \
-                  name the file accordingly, or set the floats per point";
     if !size.is_multiple_of(stride) {
         refuse!(
             at Place::Byte(size - size % stride),
             "{size} bytes are no whole number of points of {floats} floats, so the file is cut \
-             short or has another layout. {advice}"
+             short or has another layout. {ADVICE}"
         );
-    }
-    let unsettled = options.floats_per_point.is_none() && !nuscenes && size.is_multiple_of(20);
-    if unsettled && has_rings(source.peek(20 * 64)?) {
-        refuse!("the name says four floats a point, but the content looks like five. {advice}");
     }
 
     let fields = (0..floats).map(|index| Field {
@@ -47,18 +49,28 @@ pub(crate) fn read(
         at: index * 4,
     });
     let mut builder = Builder::new(&fields.collect::<Vec<_>>(), &options.keep)?;
-    let count = check_points(size / stride)?;
-    builder.read_records(&mut source, count, floats * 4, ByteOrder::Little)?;
+    let sample = read_and_sample(&mut source, &mut builder, check_points(size / stride)?, floats)?;
+    if let Err(problem) = period::check(&sample, floats, options.floats_per_point.is_some()) {
+        refuse!(at Place::Byte(0), "the file has another layout: {problem}. {ADVICE}");
+    }
     let file = builder.finish()?;
     Ok(CloudFile { cloud: file.cloud.with_viewpoint(Viewpoint::at([0.0; 3])), ..file })
 }
 
-/// Whether every fifth float is a small whole number, as a laser's index is, and most others are
-/// not.
-fn has_rings(start: &[u8]) -> bool {
-    let floats = start.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-    let whole: Vec<_> = floats.map(|value| value == f32::from(value as u8)).collect();
-    let (rows, _) = whole.as_chunks::<5>();
-    let measured = rows.iter().filter(|row| row[..3] == [false; 3]).count();
-    rows.len() >= 8 && rows.iter().all(|row| row[4]) && measured * 2 > rows.len()
+/// Reads `count` points, and returns runs of them from all over the file.
+fn read_and_sample(
+    source: &mut Source,
+    builder: &mut Builder,
+    count: usize,
+    floats: usize,
+) -> Result<Vec<f32>, Fault> {
+    builder.reserve(count)?;
+    let mut sample = Vec::new();
+    let step = (count / SAMPLED_RUNS).max(1).next_multiple_of(RUN_POINTS);
+    for first in (0..count).step_by(step) {
+        let run = source.peek(RUN_POINTS * floats * 4)?.as_chunks().0;
+        sample.extend(run.iter().map(|&bytes| f32::from_le_bytes(bytes)));
+        builder.read_records(source, step.min(count - first), floats * 4, ByteOrder::Little)?;
+    }
+    Ok(sample)
 }
