@@ -22,27 +22,33 @@ pub(super) fn check(sample: &[f32], width: usize, stated: bool) -> Result<(), St
     if whole_runs.is_empty() {
         return Ok(());
     }
+    let by_value = ranks(whole_runs);
     // Columns that share their middle may still differ in their spread.
-    let sizes: Vec<f32> = whole_runs.iter().map(|value| value.abs()).collect();
-    [whole_runs, &sizes].into_iter().try_for_each(|it| check_period(&ranks(it), width, stated))
-}
-
-fn check_period(ranks: &[f32], width: usize, stated: bool) -> Result<(), String> {
-    let run = RUN_POINTS * width;
+    let by_size = ranks(&whole_runs.iter().map(|value| value.abs()).collect::<Vec<_>>());
     // What chance alone could give, on top of a small margin.
-    let margin = 1.05 + 4.0 / (ranks.len() as f32).sqrt();
-    let others = (3..=WIDEST).filter(|other| other % width != 0);
-    let steps = others.map(|other| (other, mean_step(ranks, run, other)));
-    let best = steps.min_by(|a, b| a.1.total_cmp(&b.1));
-    if let Some((other, _)) = best.filter(|best| mean_step(ranks, run, width) > margin * best.1) {
+    let margin = 1.05 + 4.0 / (whole_runs.len() as f32).sqrt();
+    let better = |ranks: &[f32]| better_period(ranks, width, margin);
+    if let Some(other) = better(&by_value).or_else(|| better(&by_size)) {
         return Err(format!("the numbers repeat every {other} floats, not every {width}"));
     }
-    if !stated && alternates(ranks, width, margin * margin) {
-        return Err(format!(
-            "each point of {width} floats is unlike the next, as if a point had more floats"
-        ));
+    if !stated && alternates(&by_value, width, margin * margin) {
+        return Err("each point is unlike the next, as if a point had more floats".into());
+    }
+    // In a shuffled round object all three axes are alike, and only this is left to tell by.
+    let fourth = whole_runs.iter().skip(3).step_by(width);
+    let negative = fourth.clone().filter(|&&value| value < 0.0).count() as f32;
+    if !stated && (0.2..0.8).contains(&(negative / fourth.count() as f32)) {
+        return Err("the fourth float has both signs, as a coordinate has and no intensity".into());
     }
     Ok(())
+}
+
+/// Multiples of `width` are no rivals, since a lidar's lasers take turns.
+fn better_period(ranks: &[f32], width: usize, margin: f32) -> Option<usize> {
+    let step = |lag| mean_step(ranks, RUN_POINTS * width, lag);
+    let others = (3..=WIDEST).filter(|other| other % width != 0).map(|other| (other, step(other)));
+    let (other, least) = others.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (step(width) > margin * least).then_some(other)
 }
 
 fn check_sizes(sample: &[f32], width: usize) -> Result<(), String> {
