@@ -71,13 +71,26 @@ pub fn cluster_with_progress(
 /// # Errors
 /// As [`cluster`].
 pub fn cluster_table(values: &[f64], width: usize, params: &Params) -> Result<Clustering, Error> {
+    cluster_table_with_progress(values, width, params, &|_| std::ops::ControlFlow::Continue(()))
+}
+
+/// As [`cluster_table`], with reports of progress.
+///
+/// # Errors
+/// As [`cluster_with_progress`].
+pub fn cluster_table_with_progress(
+    values: &[f64],
+    width: usize,
+    params: &Params,
+    progress: Progress,
+) -> Result<Clustering, Error> {
     check_table(values, width)?;
     let narrowed = match params.distance {
         Distance::L1 | Distance::L2 => centered(values, width),
         // Masses are measured from zero.
         Distance::Cemd => values.iter().map(|&value| value as f32).collect(),
     };
-    cluster(&narrowed, width, params)
+    cluster_with_progress(&narrowed, width, params, progress)
 }
 
 /// Clusters `count` items of any kind under the caller's distance. `distance(a, b)` is called only

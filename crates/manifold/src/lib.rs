@@ -16,7 +16,9 @@ mod progress;
 mod rows;
 mod whitening;
 
-pub use cluster::{Params, cluster, cluster_by, cluster_table, cluster_with_progress};
+pub use cluster::{
+    Params, cluster, cluster_by, cluster_table, cluster_table_with_progress, cluster_with_progress,
+};
 pub use clustering::Clustering;
 pub use emd::{Cemd, MAX_BINS, emd};
 pub use error::Error;

@@ -18,6 +18,9 @@ pub enum Error {
     /// Images are of another kind or raster than a vocabulary's.
     #[error("the images differ in kind or raster from those that the vocabulary was made of")]
     OtherImages,
+    /// The caller's progress callback asked to stop.
+    #[error("cancelled")]
+    Cancelled,
     /// A decoded vocabulary breaks an invariant.
     #[error("the vocabulary is damaged: {0}")]
     Damaged(&'static str),

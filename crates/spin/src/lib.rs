@@ -12,7 +12,7 @@ pub use discrete::{DiscreteVocabulary, MAX_LEVELS};
 pub use error::Error;
 pub use images::{
     Center, ImageParams, Images, Kind, MAX_IMAGE_VALUES, MAX_RASTER_SIDE, Raster, spin_images,
-    spin_images_at,
+    spin_images_at, spin_images_with_progress,
 };
 pub use published::PublishedDescriber;
 pub use sample::{MAX_SAMPLE_POINTS, Sample};

@@ -7,7 +7,7 @@ use objdisc_geometry::vector::{distance_squared, dot, sub, unit};
 use objdisc_geometry::{Normal, Point};
 use objdisc_spin::{
     Center, DiscreteVocabulary, Error, ImageParams, Images, Kind, Raster, spin_images,
-    spin_images_at,
+    spin_images_at, spin_images_with_progress,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -177,4 +177,11 @@ fn a_vocabulary_knows_only_its_own_images() {
     for levels in [0, 1, 257] {
         assert!(matches!(DiscreteVocabulary::fit([&images], levels), Err(Error::Parameter { .. })));
     }
+}
+
+#[test]
+fn the_callback_can_cancel() {
+    let ((points, normals), stop) = (cloud(1000, 0), |_| std::ops::ControlFlow::Break(()));
+    let images = spin_images_with_progress(&points, &normals, &ImageParams::default(), &stop);
+    assert_eq!(images.err(), Some(Error::Cancelled));
 }

@@ -9,6 +9,9 @@ mod spheres;
 mod voters;
 mod votes;
 
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use fearless_simd::{Level, dispatch};
 use objdisc_geometry::{Normal, Point};
 use rayon::prelude::*;
@@ -65,6 +68,11 @@ impl Images {
         &self.values
     }
 
+    /// [`values`](Self::values), without a copy.
+    pub fn into_values(self) -> Vec<f32> {
+        self.values
+    }
+
     /// For each centre, the number of neighbours that voted.
     #[inline]
     pub fn voters(&self) -> &[u32] {
@@ -88,12 +96,25 @@ pub fn spin_images(
     normals: &[Option<Normal>],
     params: &ImageParams,
 ) -> Result<Images, Error> {
+    spin_images_with_progress(points, normals, params, &|_| ControlFlow::Continue(()))
+}
+
+/// [`spin_images`], reporting the share done to a callback that can cancel the job.
+///
+/// # Errors
+/// If a parameter is out of range, there is not one normal for each point, or `progress` breaks.
+pub fn spin_images_with_progress(
+    points: &[Point],
+    normals: &[Option<Normal>],
+    params: &ImageParams,
+    progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
+) -> Result<Images, Error> {
     let center = |(&position, normal): (&Point, &Option<Normal>)| Center {
         position,
         axis: normal.map_or([f32::NAN; 3], |normal| normal.direction),
     };
     let centers: Vec<_> = points.iter().zip(normals).map(center).collect();
-    spin_images_at(points, Some(normals), &centers, params)
+    draw_all(points, Some(normals), &centers, params, progress)
 }
 
 /// The spin images of `points` at chosen centres.
@@ -106,6 +127,16 @@ pub fn spin_images_at(
     normals: Option<&[Option<Normal>]>,
     centers: &[Center],
     params: &ImageParams,
+) -> Result<Images, Error> {
+    draw_all(points, normals, centers, params, &|_| ControlFlow::Continue(()))
+}
+
+fn draw_all(
+    points: &[Point],
+    normals: Option<&[Option<Normal>]>,
+    centers: &[Center],
+    params: &ImageParams,
+    progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
 ) -> Result<Images, Error> {
     params.validate()?;
     let width = params.raster.nodes();
@@ -125,7 +156,14 @@ pub fn spin_images_at(
         draw(&mut Canvas::new(params), ((centers, &mut values[..]), &mut voters[..]));
     } else {
         let batches = centers.par_chunks(BATCH).zip(values.par_chunks_mut(BATCH * width));
-        batches.zip(voters.par_chunks_mut(BATCH)).for_each_init(|| Canvas::new(params), draw);
+        let done = AtomicUsize::new(0);
+        let watched = |canvas: &mut Canvas, batch| {
+            let share = done.fetch_add(BATCH, Ordering::Relaxed) as f32 / centers.len() as f32;
+            progress(share).continue_value().map(|()| draw(canvas, batch)).ok_or(Error::Cancelled)
+        };
+        batches
+            .zip(voters.par_chunks_mut(BATCH))
+            .try_for_each_init(|| Canvas::new(params), watched)?;
     }
     Ok(Images { kind: params.kind, raster: params.raster, values, voters })
 }
