@@ -152,7 +152,7 @@ pub fn each<T: Send>(
 }
 
 /// Adds the file's name to an error, unless the error is a reader's and has it already.
-fn named<T>(result: Result<T>, path: &Path) -> Result<T> {
+pub fn named<T>(result: Result<T>, path: &Path) -> Result<T> {
     match result {
         Err(error) if error.is::<io::Error>() => Err(error),
         result => result.with_context(|| path.display().to_string()),

@@ -9,6 +9,7 @@ mod invocation;
 mod mismatch;
 mod output;
 mod report;
+mod sources;
 mod summary;
 mod terminal;
 mod truth;
@@ -29,6 +30,7 @@ fn run(Cli { command, seed, threads }: Cli) -> anyhow::Result<()> {
     pool.build_global().context("cannot start the threads; ask for fewer with --threads")?;
     match command {
         Command::Demo(args) => commands::demo(&args, seed),
+        Command::Map(args) => commands::map(&args, seed),
         Command::Discover(args) => commands::discover(&args, seed),
         Command::Classify(args) => commands::apply(&args, Use::Classify),
         Command::Learn(args) => commands::apply(&args, Use::Learn),

@@ -32,7 +32,11 @@ mod pcd;
 #[cfg(feature = "ply")]
 mod ply;
 mod point_cloud2;
+#[cfg(feature = "text")]
+mod poses;
 mod read;
+#[cfg(feature = "recordings")]
+mod recording;
 mod scalar;
 mod source;
 mod table;
@@ -63,8 +67,12 @@ pub use pcd::write_pcd;
 pub use ply::write_ply;
 pub use point_cloud2::{PointCloud2, PointField};
 #[cfg(feature = "text")]
+pub use poses::{Poses, Trajectory, pose_from_matrix, read_poses};
+#[cfg(feature = "text")]
 pub use read::read_table;
 pub use read::{read, read_bytes, read_with};
+#[cfg(feature = "recordings")]
+pub use recording::{Cut, MAX_CHUNK_BYTES, Placement, Recording, RecordingOptions, is_recording};
 pub use table::Table;
 #[cfg(feature = "text")]
 pub use text::read_records;

@@ -86,7 +86,7 @@ impl PointCloud2<'_> {
         self.build().map_err(Fault::in_buffer)
     }
 
-    fn build(&self) -> Result<Cloud, Fault> {
+    pub(crate) fn build(&self) -> Result<Cloud, Fault> {
         let Self { height, width, point_step, row_step, data, .. } = *self;
         let count = check_points(u64::from(width) * u64::from(height))?;
         if count == 0 {

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use nalgebra::{Isometry3, Matrix3, Quaternion, Rotation3, Translation3, UnitQuaternion};
+use objdisc_geometry::nalgebra::{
+    Isometry3, Matrix3, Quaternion, Rotation3, Translation3, UnitQuaternion,
+};
 
 use crate::error::{Fault, refuse};
 use crate::{Error, read_table};
@@ -50,7 +52,8 @@ pub fn read_poses(path: impl AsRef<Path>) -> Result<Poses, Error> {
 
 /// The columns of the quaternion's x, y, z and w. A header may say that w comes first.
 fn tum_order(names: Option<&[String]>) -> [usize; 4] {
-    let w_first = names.and_then(|names| names.get(4)).is_some_and(|name| name.contains(['w', 'W']));
+    let w_first =
+        names.and_then(|names| names.get(4)).is_some_and(|name| name.contains(['w', 'W']));
     if w_first { [5, 6, 7, 4] } else { [4, 5, 6, 7] }
 }
 
@@ -62,8 +65,12 @@ fn pose_of_row(row: &[f64], order: [usize; 4], number: usize) -> Result<Isometry
     };
     match pose {
         Some(pose) => Ok(pose),
-        None if row.len() == 8 => refuse!("the last four numbers of pose {number} are no unit quaternion"),
-        None => refuse!("pose {number} holds no rotation: it scales or mirrors, or is not written row by row"),
+        None if row.len() == 8 => {
+            refuse!("the last four numbers of pose {number} are no unit quaternion")
+        }
+        None => refuse!(
+            "pose {number} holds no rotation: it scales or mirrors, or is not written row by row"
+        ),
     }
 }
 
@@ -80,10 +87,15 @@ pub fn pose_from_matrix(rows: &[f64; 12]) -> Option<Isometry3<f64>> {
     })
 }
 
-pub(crate) fn pose_from_parts(position: [f64; 3], [x, y, z, w]: [f64; 4]) -> Option<Isometry3<f64>> {
+pub(crate) fn pose_from_parts(
+    position: [f64; 3],
+    [x, y, z, w]: [f64; 4],
+) -> Option<Isometry3<f64>> {
     let quaternion = Quaternion::new(w, x, y, z);
-    let is_rigid = position.iter().all(|value| value.is_finite()) && (quaternion.norm() - 1.0).abs() < ROUNDING;
-    is_rigid.then(|| Isometry3::from_parts(position.into(), UnitQuaternion::new_normalize(quaternion)))
+    let is_rigid = position.iter().all(|value| value.is_finite())
+        && (quaternion.norm() - 1.0).abs() < ROUNDING;
+    is_rigid
+        .then(|| Isometry3::from_parts(position.into(), UnitQuaternion::new_normalize(quaternion)))
 }
 
 /// Poses in order of time.
@@ -111,7 +123,11 @@ impl Trajectory {
             Some(((start, from), (end, to))) if end - start <= self.widest_gap => {
                 Some(from.try_lerp_slerp(to, (time - start) / (end - start), 1e-12).unwrap_or(*to))
             }
-            _ => after.into_iter().chain(before).find(|it| (it.0 - time).abs() <= SLACK).map(|it| it.1),
+            _ => after
+                .into_iter()
+                .chain(before)
+                .find(|it| (it.0 - time).abs() <= SLACK)
+                .map(|it| it.1),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The command line's grammar and help.
 
 mod discovery;
+mod map;
 mod reading;
 mod scene;
 mod values;
@@ -10,8 +11,9 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use discovery::{Apply, Discover, Name, Views};
+pub use map::Map;
 pub use reading::Reading;
-pub use scene::Scene;
+pub use scene::{Scene, Up};
 
 /// Discovers the kinds of object in 3D scans and RGB-D views, without labels.
 #[derive(Parser)]
@@ -21,6 +23,7 @@ pub use scene::Scene;
     after_help = "\
 Examples:
   objdisc demo
+  objdisc map run.mcap --out found
   objdisc discover scans/ --out found
   objdisc classify found/model.objdisc new.pcd --out seen
   objdisc help discover"
@@ -54,6 +57,13 @@ pub enum Command {
     /// Simulate room scans, discover their classes, and classify a new scan
     #[command(after_help = "Example:\n  objdisc demo --out demo")]
     Demo(Demo),
+    /// Make a map with each object once, from a robot's recording or a sensor's frames
+    #[command(after_help = "\
+Examples:
+  objdisc map run.mcap --out found
+  objdisc map scans/ --poses poses.txt --out found
+  objdisc map today.bag --model found/model.objdisc --out found")]
+    Map(Map),
     /// Discover classes of object in point clouds, and save a model of them
     #[command(after_help = "\
 Examples:
@@ -117,7 +127,7 @@ pub struct Cluster {
 
 #[derive(Args)]
 pub struct Info {
-    /// A point cloud or depth image
+    /// A point cloud, depth image or recording
     pub file: PathBuf,
     /// Print JSON
     #[arg(long)]
@@ -128,7 +138,7 @@ pub struct Info {
 
 #[derive(Args)]
 pub struct Files {
-    /// Files, or folders to search
+    /// Files, recordings, or folders to search
     #[arg(value_name = "INPUT", required = true)]
     pub inputs: Vec<PathBuf>,
     /// Folder for the results

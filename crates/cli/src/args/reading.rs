@@ -8,6 +8,7 @@ use objdisc::geometry::Intrinsics;
 use super::values;
 
 const READING: &str = "Files that do not describe themselves";
+const RECORDINGS: &str = "Recordings (.bag, .mcap, .db3, or a ROS 2 bag's folder)";
 
 #[derive(Args, Default)]
 pub struct Reading {
@@ -25,4 +26,10 @@ pub struct Reading {
     /// Floats for each point of a .bin file [default: 5 for .pcd.bin, otherwise 4]
     #[arg(long, value_name = "N", value_parser = values::floats, help_heading = READING)]
     pub floats_per_point: Option<usize>,
+    /// The topic of the clouds or depth images [default: the only one]
+    #[arg(long, value_name = "NAME", help_heading = RECORDINGS)]
+    pub topic: Option<String>,
+    /// The TF frame of the results [default: for map, the root of the tree; otherwise the sensor's]
+    #[arg(long, value_name = "NAME", help_heading = RECORDINGS)]
+    pub frame: Option<String>,
 }

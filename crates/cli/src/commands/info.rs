@@ -1,17 +1,20 @@
 use std::fmt::Write as _;
 use std::io::{Write as _, stdout};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use objdisc::geometry;
 use objdisc::io::{self, CloudFile};
 use serde_json::{Value, json};
 
 use crate::args::Info;
-use crate::inputs;
+use crate::terminal::note;
+use crate::{inputs, sources};
 
 pub fn info(args: &Info) -> Result<()> {
-    let file = io::read_with(&args.file, &inputs::read_options(&args.reading))?;
-    let facts = facts(&file);
+    let facts = match io::is_recording(&args.file) {
+        true => recording_facts(args)?,
+        false => facts(&io::read_with(&args.file, &inputs::read_options(&args.reading))?).to_vec(),
+    };
     let mut text = String::new();
     if args.json {
         writeln!(text, "{}", facts.into_iter().collect::<Value>())?;
@@ -21,6 +24,21 @@ pub fn info(args: &Info) -> Result<()> {
         }
     }
     Ok(stdout().write_all(text.as_bytes())?)
+}
+
+/// Those of the first message, then the topic and the number of its messages.
+fn recording_facts(Info { file, reading, .. }: &Info) -> Result<Vec<(&'static str, Value)>> {
+    let recording = sources::open(file, reading)?;
+    recording.cuts().iter().for_each(|cut| note(format_args!("{cut}.")));
+    let mut first = recording.read(0)?;
+    if let Some(frame) = &reading.frame {
+        let pose = recording.placement(Some(frame))?.and_then(|placement| placement.poses[0]);
+        first.cloud = first.cloud.transformed(
+            &pose.with_context(|| format!("the first message has no pose in {frame:?}"))?,
+        );
+    }
+    let own = [("topic", json!(recording.topic())), ("messages", json!(recording.frames()))];
+    Ok(facts(&first).into_iter().chain(own).collect())
 }
 
 /// A fact as a person would write it.

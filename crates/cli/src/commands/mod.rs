@@ -3,6 +3,7 @@
 mod cluster;
 mod demo;
 mod info;
+mod map;
 mod name;
 mod scan_run;
 mod scans;
@@ -20,6 +21,7 @@ use crate::terminal::note;
 pub use cluster::cluster;
 pub use demo::demo;
 pub use info::info;
+pub use map::map;
 pub use name::name;
 pub use scans::discover;
 pub use segment::segment;

@@ -12,6 +12,7 @@ use crate::failure::BadUsage;
 use crate::output::clouds::{self, Labels};
 use crate::output::{OBJECTS, Output, REPORT, table};
 use crate::report::{self, Picture, Report};
+use crate::sources::Sources;
 use crate::terminal::counted;
 use crate::truth::Truth;
 use crate::{account, inputs, mismatch, summary};
@@ -41,13 +42,13 @@ impl<'a> Run<'a> {
         params: Params,
     ) -> Result<Self> {
         params.validate().map_err(BadUsage)?;
-        let options = inputs::read_options(reading);
-        let paths = inputs::clouds(files, &options)?;
+        let sources = Sources::find(files, reading)?;
+        sources.notes.iter().for_each(crate::terminal::note);
+        let paths = sources.paths.clone();
         let truth = Truth::read(table, &paths, !params.segmented)?;
-        let all_inputs = paths.iter().chain(table).chain(&reading.color);
+        let all_inputs = sources.files().chain(table).chain(&reading.color);
         let output = Output::create(&files.out, &Self::results(&paths, &params), all_inputs)?;
-        let read = inputs::loader(&paths, options);
-        let load = Box::new(move |scan| Ok(scene.annotate(read(scan)?)?));
+        let load = Box::new(move |scan| Ok(scene.annotate(sources.load_placed(scan)?)?));
         Ok(Self::read(paths, load, params, output)?.with_truth(truth))
     }
 

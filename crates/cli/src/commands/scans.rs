@@ -57,7 +57,10 @@ pub fn apply(args: &Apply, purpose: Use) -> Result<()> {
         check(&classify()?)?;
     }
     let objects = watch("Learning", |progress| model.learn_scans(&run.scans, progress))?;
-    run.output.succeed(&args.model);
+    // The new model has all of a map's classes, but none of its objects.
+    if !objdisc::map::Map::is_in(&args.model)? {
+        run.output.succeed(&args.model);
+    }
     run.output.write(MODEL, |path| model.save(path))?;
     run.finish("Objects learnt from scans", &model, objects, &[])
 }

@@ -5,8 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
 use objdisc::geometry::{Rgb, Role};
+use objdisc::map::Sighting;
 use objdisc::scans::Object;
-use objdisc::{Cloud, io};
+use objdisc::{ClassId, Cloud, io};
 
 use super::CLOUDS;
 use crate::report::class_color;
@@ -21,6 +22,7 @@ pub struct Labels {
     class: Vec<i32>,
     topic: Vec<i32>,
     role: Vec<i32>,
+    instance: Option<Vec<i32>>,
     colors: Vec<Rgb>,
 }
 
@@ -29,7 +31,14 @@ impl Labels {
         let none = vec![-1; roles.len()];
         let role = roles.iter().map(|&role| role as i32).collect();
         let colors = vec![BACKGROUND; roles.len()];
-        Self { segment: none.clone(), class: none.clone(), topic: none, role, colors }
+        Self {
+            segment: none.clone(),
+            class: none.clone(),
+            topic: none,
+            role,
+            instance: None,
+            colors,
+        }
     }
 
     /// With no classes to show, the colours tell the segments apart.
@@ -54,6 +63,22 @@ impl Labels {
         labels
     }
 
+    /// A frame of a map, whose segments are the sightings.
+    pub fn of_instances<'a>(
+        roles: &[Role],
+        sightings: impl Iterator<Item = (&'a Sighting, Option<ClassId>)>,
+    ) -> Self {
+        let (mut labels, mut instances) = (Self::blank(roles), vec![-1; roles.len()]);
+        for (segment, (Sighting { instance, indices }, class)) in sightings.enumerate() {
+            labels.mark(indices, segment, class_color(class.map(|class| class.0)));
+            for &index in indices {
+                labels.class[index as usize] = class.map_or(-1, |class| class.0 as i32);
+                instances[index as usize] = instance.0 as i32;
+            }
+        }
+        Self { instance: Some(instances), ..labels }
+    }
+
     fn mark(&mut self, indices: &[u32], segment: usize, color: Rgb) {
         for &index in indices {
             self.segment[index as usize] = segment as i32;
@@ -63,12 +88,13 @@ impl Labels {
 
     /// `path` gets the extension that suits the cloud, and the file `input` that it came from.
     pub fn write(self, path: &Path, input: &Path, cloud: Cloud) -> Result<()> {
-        let fields: [(_, &[i32]); 4] = [
+        let mut fields: Vec<(_, &[i32])> = vec![
             ("segment", &self.segment),
             ("class", &self.class),
             ("topic", &self.topic),
             ("role", &self.role),
         ];
+        fields.extend(self.instance.as_deref().map(|instance| ("instance", instance)));
         io::write_labeled(path, input, &cloud.with_colors(self.colors)?, &fields)?;
         Ok(())
     }

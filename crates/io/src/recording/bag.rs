@@ -43,18 +43,23 @@ impl Bag<'_> {
         let (start, length) = (reader.at, u64::from(length));
         if field(&header, "op")?.u8()? != CHUNK {
             let Some(data) = reader.exactly(length)? else { return Ok(None) };
-            return self.record(&header, &data, Location::File { start, length: data.len() }).map(Some);
+            return self
+                .record(&header, &data, Location::File { start, length: data.len() })
+                .map(Some);
         }
         let codec = Codec::named(field(&header, "compression")?.rest())?;
         // A chunk's length is filled in when it is full.
         let is_open = length == 0 && codec != Codec::Plain;
         let whole = !is_open && length <= reader.remaining();
-        let chunk = Chunk { start, length: if whole { length } else { reader.remaining() }, codec, whole };
+        let chunk =
+            Chunk { start, length: if whole { length } else { reader.remaining() }, codec, whole };
         let records = chunk.read(reader)?;
         let mut wire = Wire::packed(&records);
         while !wire.rest().is_empty() {
             match wire.bytes().and_then(|header| Ok((header, wire.bytes()?))) {
-                Ok((header, data)) => self.record(header, data, chunk.locate(&records, data, wire.rest().len()))?,
+                Ok((header, data)) => {
+                    self.record(header, data, chunk.locate(&records, data, wire.rest().len()))?
+                }
                 Err(_) if whole => refuse!("a chunk is damaged: its last record runs past its end"),
                 Err(_) => break,
             }
@@ -64,10 +69,16 @@ impl Bag<'_> {
 
     fn record(&mut self, header: &[u8], data: &[u8], location: Location) -> Result<(), Fault> {
         match field(header, "op")?.u8()? {
-            BAG_HEADER if field(header, "encryptor").is_ok() => refuse!("the bag is encrypted: decrypt it first"),
+            BAG_HEADER if field(header, "encryptor").is_ok() => {
+                refuse!("the bag is encrypted: decrypt it first")
+            }
             BAG_HEADER => self.index = field(header, "index_pos")?.u64()?,
             CONNECTION => {
-                let text = |fields, name| Ok::<_, Fault>(String::from_utf8_lossy(field(fields, name)?.rest()).into_owned());
+                let text = |fields, name| {
+                    Ok::<_, Fault>(
+                        String::from_utf8_lossy(field(fields, name)?.rest()).into_owned(),
+                    )
+                };
                 let (topic, type_name) = (text(header, "topic")?, text(data, "type")?);
                 let channel = Channel { topic, type_name, encoding: Some(Encoding::Ros1) };
                 self.connections.insert(field(header, "conn")?.u32()?, channel);
@@ -76,7 +87,12 @@ impl Bag<'_> {
                 let Some(channel) = self.connections.get(&field(header, "conn")?.u32()?) else {
                     refuse!("a message comes before its topic is declared");
                 };
-                (self.visit)(Message { channel, logged: field(header, "time")?.time()?, bytes: data, location });
+                (self.visit)(Message {
+                    channel,
+                    logged: field(header, "time")?.time()?,
+                    bytes: data,
+                    location,
+                });
             }
             _ => {}
         }

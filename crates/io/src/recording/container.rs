@@ -53,7 +53,10 @@ impl Codec {
             b"lz4" => Self::Lz4,
             b"bz2" => Self::Bz2,
             b"zstd" => Self::Zstd,
-            _ => refuse!("a chunk is compressed with {}, but lz4, bz2 and zstd are accepted", quote(name)),
+            _ => refuse!(
+                "a chunk is compressed with {}, but lz4, bz2 and zstd are accepted",
+                quote(name)
+            ),
         })
     }
 
@@ -66,7 +69,9 @@ impl Codec {
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(&packed[..])?),
         };
         let mut bytes = Vec::with_capacity(2 * packed.len());
-        if let (Err(cause), true) = (decoder.take(MAX_CHUNK_BYTES + 1).read_to_end(&mut bytes), whole) {
+        if let (Err(cause), true) =
+            (decoder.take(MAX_CHUNK_BYTES + 1).read_to_end(&mut bytes), whole)
+        {
             refuse!("a compressed chunk is damaged: {cause}");
         }
         check_size(bytes.len() as u64)?;

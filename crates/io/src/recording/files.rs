@@ -26,7 +26,10 @@ pub fn is_recording(path: &Path) -> bool {
     let first = parts.first().map(|first| numbered(first));
     first.is_some_and(|(series, _)| {
         path.join("metadata.yaml").is_file()
-            || parts.iter().map(|part| numbered(part)).all(|(name, number)| name == series && number.is_some())
+            || parts
+                .iter()
+                .map(|part| numbered(part))
+                .all(|(name, number)| name == series && number.is_some())
     })
 }
 
@@ -44,7 +47,9 @@ fn numbered(path: &Path) -> (String, Option<u64>) {
 }
 
 fn parts(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let mut parts = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    let mut parts = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<std::io::Result<Vec<_>>>()?;
     parts.retain(|path| has_recording_name(path) && path.is_file());
     parts.sort_by_cached_key(|path| (numbered(path), path.clone()));
     Ok(parts)
@@ -78,7 +83,9 @@ impl Files {
             start if start.starts_with(bag::MAGIC) => bag::scan(&mut reader, visit),
             start if start.starts_with(mcap::MAGIC) => mcap::scan(&mut reader, visit),
             start if start.starts_with(sqlite::MAGIC) => sqlite::scan(path, visit),
-            start if start.starts_with(ZSTD_MAGIC) => refuse!("the file is compressed as a whole: unpack it with `zstd -d`"),
+            start if start.starts_with(ZSTD_MAGIC) => {
+                refuse!("the file is compressed as a whole: unpack it with `zstd -d`")
+            }
             // The last part of a split bag may not have been begun.
             start if start.is_empty() && file > 0 => Ok(false),
             _ => refuse!("this is no ROS 1 bag of format 2.0, MCAP file or SQLite database"),

@@ -44,7 +44,11 @@ pub struct Cut {
 impl fmt::Display for Cut {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { path, bytes, seconds } = self;
-        write!(formatter, "{} is cut short: it ends at byte {bytes}, {seconds:.2} s into the recording", path.display())
+        write!(
+            formatter,
+            "{} is cut short: it ends at byte {bytes}, {seconds:.2} s into the recording",
+            path.display()
+        )
     }
 }
 
@@ -98,23 +102,36 @@ impl Recording {
         }
         let last_cut = cuts.last().map(|cut| format!(". {cut}")).unwrap_or_default();
         Self::select(path, files, index, cuts, options).map_err(|fault| match fault {
-            Fault::Invalid(place, problem) => Fault::Invalid(place, problem + &last_cut).in_file(path),
+            Fault::Invalid(place, problem) => {
+                Fault::Invalid(place, problem + &last_cut).in_file(path)
+            }
             other => other.in_file(path),
         })
     }
 
-    fn select(path: &Path, files: Files, index: Index, cuts: Vec<Cut>, options: &RecordingOptions) -> Result<Self, Fault> {
+    fn select(
+        path: &Path,
+        files: Files,
+        index: Index,
+        cuts: Vec<Cut>,
+        options: &RecordingOptions,
+    ) -> Result<Self, Fault> {
         let Index { mut topics, transforms, .. } = index;
         let topic = topics::choose(&topics, options.topic.as_deref())?;
         // The last message of a file that is cut short may be so too.
-        if let Some(fault) = topics[&topic].fault.as_ref().filter(|_| cuts.is_empty() || topics[&topic].entries.is_empty()) {
+        if let Some(fault) = topics[&topic]
+            .fault
+            .as_ref()
+            .filter(|_| cuts.is_empty() || topics[&topic].entries.is_empty())
+        {
             refuse!("{fault}");
         }
         let cameras = topics::cameras_of(&topics, &topic).unwrap_or_default().to_vec();
         let color = topics::color_for(&topics, &topic);
         let [frames, colors] = [Some(&topic), color.as_ref()].map(|name| {
             let topic = name.and_then(|name| topics.get_mut(name));
-            let mut entries = topic.map(|topic| std::mem::take(&mut topic.entries)).unwrap_or_default();
+            let mut entries =
+                topic.map(|topic| std::mem::take(&mut topic.entries)).unwrap_or_default();
             entries.sort_by(|a, b| a.time.total_cmp(&b.time));
             entries
         });
@@ -123,7 +140,8 @@ impl Recording {
         let odometry = others.into_iter().filter_map(|(topic, content)| {
             content.odometry.map(|(body, samples)| Odometry { topic, body, edge: samples.into() })
         });
-        let localisation = Localisation { tree: Tree::new(transforms), odometry: odometry.collect() };
+        let localisation =
+            Localisation { tree: Tree::new(transforms), odometry: odometry.collect() };
         let (path, given_camera) = (path.to_owned(), options.camera.clone());
         Ok(Self { path, files, topic, frames, colors, cameras, given_camera, localisation, cuts })
     }
@@ -186,7 +204,11 @@ impl Recording {
     }
 
     /// Has `read` parse what follows a message's header.
-    fn parse<T>(&self, entry: &Entry, read: impl FnOnce(&mut Wire) -> Result<T, Fault>) -> Result<T, Fault> {
+    fn parse<T>(
+        &self,
+        entry: &Entry,
+        read: impl FnOnce(&mut Wire) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         with_wire(&self.files.fetch(entry.file, entry.location)?, entry.encoding, |wire| {
             messages::header(wire)?;
             read(wire)
@@ -198,7 +220,9 @@ impl Recording {
         if let Some(pose) = self.localisation.viewpoint(entry) {
             let turn = pose.rotation;
             let orientation = [turn.w, turn.i, turn.j, turn.k];
-            file.cloud = file.cloud.with_viewpoint(Viewpoint { position: pose.translation.into(), orientation });
+            file.cloud = file
+                .cloud
+                .with_viewpoint(Viewpoint { position: pose.translation.into(), orientation });
         }
         Ok(file)
     }
@@ -206,7 +230,8 @@ impl Recording {
     fn depth(&self, entry: &Entry) -> Result<CloudFile, Fault> {
         let units = self.given_camera.as_ref().map_or(UNITS_PER_METRE, |it| it.units_per_metre);
         objdisc_geometry::Error::check_positive("the depth scale", units)?;
-        let (grid, metres) = self.parse(entry, |wire| Image::parse(wire, entry.kind)?.metres(units))?;
+        let (grid, metres) =
+            self.parse(entry, |wire| Image::parse(wire, entry.kind)?.metres(units))?;
         let depth = Depth { metres, intrinsics: self.intrinsics(entry.time, grid)? };
         let mut view = View::new(grid.width, grid.height).with_depth(depth)?;
         let mut fields = ["x", "y", "z"].map(String::from).to_vec();
@@ -221,13 +246,18 @@ impl Recording {
         if let Some(camera) = &self.given_camera {
             return Ok(camera.intrinsics);
         }
-        let current = self.cameras.iter().rfind(|(since, _)| *since <= time).or(self.cameras.first());
+        let current =
+            self.cameras.iter().rfind(|(since, _)| *since <= time).or(self.cameras.first());
         let Some((_, camera)) = current.filter(|(_, camera)| camera.raw.fx != 0.0) else {
             return Err(Fault::Elsewhere(Error::NoCamera { path: self.path.clone() }));
         };
         if camera.grid != grid {
             let (Grid { width, height }, other) = (grid, camera.grid);
-            refuse!("the image has {width} x {height} pixels, but its CameraInfo is for {} x {}", other.width, other.height);
+            refuse!(
+                "the image has {width} x {height} pixels, but its CameraInfo is for {} x {}",
+                other.width,
+                other.height
+            );
         }
         Ok(if self.topic.contains("rect") { camera.rectified } else { camera.raw })
     }
@@ -237,7 +267,8 @@ impl Recording {
         let next = self.colors.partition_point(|entry| entry.time < time);
         let lag = |entry: &&Entry| (entry.time - time).abs();
         let around = self.colors.iter().skip(next.saturating_sub(1)).take(2);
-        let nearest = around.min_by(|a, b| lag(a).total_cmp(&lag(b))).filter(|it| lag(it) <= COLOR_LAG);
+        let nearest =
+            around.min_by(|a, b| lag(a).total_cmp(&lag(b))).filter(|it| lag(it) <= COLOR_LAG);
         let Some(entry) = nearest else { return Ok(None) };
         let (own, colors) = self.parse(entry, |wire| Image::parse(wire, entry.kind)?.colors())?;
         Ok((own == grid).then_some(colors))

@@ -6,7 +6,7 @@ use super::messages::Kind;
 use super::wire::Wire;
 use crate::MAX_PIXELS;
 use crate::error::{Fault, quote, refuse};
-use crate::picture::{Picture, is_depth};
+use crate::images::picture::{Picture, is_depth};
 use crate::source::Source;
 
 /// What `compressedDepth` puts before its PNG: a format number, and two floats that scale it.
@@ -25,16 +25,25 @@ impl<'a> Image<'a> {
         }
         let (height, width) = (wire.u32()? as usize, wire.u32()? as usize);
         let (encoding, big_endian, step) = (wire.text()?, wire.u8()? != 0, wire.u32()? as usize);
-        Ok(Self::Raw { grid: Grid { width, height }, encoding, big_endian, step, data: wire.bytes()? })
+        Ok(Self::Raw {
+            grid: Grid { width, height },
+            encoding,
+            big_endian,
+            step,
+            data: wire.bytes()?,
+        })
     }
 
     /// Sixteen-bit grey may as well be infrared, so there the topic's name decides.
     pub fn is_depth(&self, topic: &str) -> bool {
         let named = topic.to_lowercase().contains("depth");
         match *self {
-            Self::Raw { encoding, .. } => matches!(encoding, "16UC1" | "32FC1") || (named && encoding == "mono16"),
+            Self::Raw { encoding, .. } => {
+                matches!(encoding, "16UC1" | "32FC1") || (named && encoding == "mono16")
+            }
             Self::Compressed { format, data } => {
-                format.contains("compressedDepth") || ((named || format.contains("16UC1")) && is_depth(data) == Some(true))
+                format.contains("compressedDepth")
+                    || ((named || format.contains("16UC1")) && is_depth(data) == Some(true))
             }
         }
     }
@@ -48,13 +57,24 @@ impl<'a> Image<'a> {
 
     /// `units_per_metre` is that of whole numbers. Floats are metres.
     pub fn metres(&self, units_per_metre: f64) -> Result<(Grid, Vec<f32>), Fault> {
-        let whole = |units: u16| if units == u16::MAX { 0.0 } else { (f64::from(units) / units_per_metre) as f32 };
+        let whole = |units: u16| {
+            if units == u16::MAX { 0.0 } else { (f64::from(units) / units_per_metre) as f32 }
+        };
         match *self {
-            Self::Raw { encoding: "32FC1", big_endian: true, .. } => self.pixels(f32::from_be_bytes),
+            Self::Raw { encoding: "32FC1", big_endian: true, .. } => {
+                self.pixels(f32::from_be_bytes)
+            }
             Self::Raw { encoding: "32FC1", .. } => self.pixels(f32::from_le_bytes),
-            Self::Raw { encoding: "16UC1" | "mono16", big_endian: true, .. } => self.pixels(|it| whole(u16::from_be_bytes(it))),
-            Self::Raw { encoding: "16UC1" | "mono16", .. } => self.pixels(|it| whole(u16::from_le_bytes(it))),
-            Self::Raw { encoding, .. } => refuse!("a depth image has the encoding {}, but 16UC1 and 32FC1 are accepted", quote(encoding)),
+            Self::Raw { encoding: "16UC1" | "mono16", big_endian: true, .. } => {
+                self.pixels(|it| whole(u16::from_be_bytes(it)))
+            }
+            Self::Raw { encoding: "16UC1" | "mono16", .. } => {
+                self.pixels(|it| whole(u16::from_le_bytes(it)))
+            }
+            Self::Raw { encoding, .. } => refuse!(
+                "a depth image has the encoding {}, but 16UC1 and 32FC1 are accepted",
+                quote(encoding)
+            ),
             Self::Compressed { format, data } => compressed_metres(format, data, units_per_metre),
         }
     }
@@ -70,7 +90,10 @@ impl<'a> Image<'a> {
         }
     }
 
-    fn pixels<const N: usize, T>(&self, read: impl Fn([u8; N]) -> T) -> Result<(Grid, Vec<T>), Fault> {
+    fn pixels<const N: usize, T>(
+        &self,
+        read: impl Fn([u8; N]) -> T,
+    ) -> Result<(Grid, Vec<T>), Fault> {
         let Self::Raw { grid, step, data, .. } = *self else { refuse!("the image is compressed") };
         let Grid { width, height } = grid;
         if !(1..=MAX_PIXELS).contains(&width.saturating_mul(height)) {
@@ -78,7 +101,10 @@ impl<'a> Image<'a> {
         }
         let step = if step == 0 { width * N } else { step };
         if step < width * N || data.len() / step < height {
-            refuse!("an image of {width} x {height} pixels has {} bytes in rows of {step}", data.len());
+            refuse!(
+                "an image of {width} x {height} pixels has {} bytes in rows of {step}",
+                data.len()
+            );
         }
         let mut pixels = Vec::with_capacity(width * height);
         for row in data.chunks(step).take(height) {
@@ -103,12 +129,17 @@ fn picture(data: &[u8]) -> Result<Picture, Fault> {
     Picture::read(Source::new(data, data.len() as u64))
 }
 
-fn compressed_metres(format: &str, data: &[u8], units_per_metre: f64) -> Result<(Grid, Vec<f32>), Fault> {
+fn compressed_metres(
+    format: &str,
+    data: &[u8],
+    units_per_metre: f64,
+) -> Result<(Grid, Vec<f32>), Fault> {
     if format.contains("rvl") {
         refuse!("depth is compressed with RVL, but only PNG is accepted");
     }
     let mut wire = Wire::packed(data);
-    let header = if is_depth(data).is_some() { &[0; DEPTH_HEADER] } else { wire.take(DEPTH_HEADER)? };
+    let header =
+        if is_depth(data).is_some() { &[0; DEPTH_HEADER] } else { wire.take(DEPTH_HEADER)? };
     let picture = picture(wire.rest())?;
     let grid = picture.grid();
     if !format.contains("32FC1") {

@@ -55,14 +55,18 @@ impl Index {
     /// A topic that cannot be read is noted rather than refused, as it may not be needed.
     pub fn add(&mut self, file: usize, message: &Message) {
         let (channel, logged) = (message.channel, message.logged);
-        self.span = Some(self.span.map_or([logged; 2], |[first, last]| [first.min(logged), last.max(logged)]));
+        self.span = Some(
+            self.span.map_or([logged; 2], |[first, last]| [first.min(logged), last.max(logged)]),
+        );
         if !self.topics.contains_key(&channel.topic) {
             let topic = Topic { type_name: channel.type_name.clone(), ..Topic::default() };
             self.topics.insert(channel.topic.clone(), topic);
         }
         let Some(topic) = self.topics.get_mut(&channel.topic) else { return };
         topic.messages += 1;
-        let Some((kind, encoding)) = Kind::of_type(&channel.type_name).zip(channel.encoding) else { return };
+        let Some((kind, encoding)) = Kind::of_type(&channel.type_name).zip(channel.encoding) else {
+            return;
+        };
         let read = with_wire(message.bytes, encoding, |wire| match kind {
             Kind::Transforms => add_transforms(&mut self.transforms, wire, message),
             Kind::Odometry => topic.add_odometry(wire, logged),
@@ -70,12 +74,20 @@ impl Index {
         });
         if let Err(Fault::Invalid(_, problem)) = read {
             topic.content = topic.content.or((kind == Kind::Cloud).then_some(Content::Cloud));
-            topic.fault.get_or_insert(format!("message {} of {}: {problem}", topic.messages, quote(&channel.topic)));
+            topic.fault.get_or_insert(format!(
+                "message {} of {}: {problem}",
+                topic.messages,
+                quote(&channel.topic)
+            ));
         }
     }
 }
 
-pub(super) fn with_wire<T>(bytes: &[u8], encoding: Encoding, read: impl FnOnce(&mut Wire) -> Result<T, Fault>) -> Result<T, Fault> {
+pub(super) fn with_wire<T>(
+    bytes: &[u8],
+    encoding: Encoding,
+    read: impl FnOnce(&mut Wire) -> Result<T, Fault>,
+) -> Result<T, Fault> {
     let unpacked = if encoding == Encoding::Cdr { unpack_message(bytes)? } else { None };
     read(&mut Wire::message(unpacked.as_deref().unwrap_or(bytes), encoding)?)
 }
@@ -85,7 +97,11 @@ fn time_of(stamp: f64, logged: f64) -> f64 {
     if stamp == 0.0 { logged } else { stamp }
 }
 
-fn add_transforms(transforms: &mut BTreeMap<String, Samples>, wire: &mut Wire, message: &Message) -> Result<(), Fault> {
+fn add_transforms(
+    transforms: &mut BTreeMap<String, Samples>,
+    wire: &mut Wire,
+    message: &Message,
+) -> Result<(), Fault> {
     let is_static = message.channel.topic.ends_with("tf_static");
     for _ in 0..wire.u32()? {
         let transform = messages::transform(wire)?;
@@ -98,12 +114,19 @@ fn add_transforms(transforms: &mut BTreeMap<String, Samples>, wire: &mut Wire, m
 impl Topic {
     fn add_odometry(&mut self, wire: &mut Wire, logged: f64) -> Result<(), Fault> {
         let transform = messages::transform(wire)?;
-        let (_, samples) = self.odometry.get_or_insert_with(|| (transform.child.to_owned(), Samples::default()));
+        let (_, samples) =
+            self.odometry.get_or_insert_with(|| (transform.child.to_owned(), Samples::default()));
         samples.add(&transform, time_of(transform.header.stamp, logged), false);
         Ok(())
     }
 
-    fn add_reading(&mut self, wire: &mut Wire, file: usize, message: &Message, (kind, encoding): (Kind, Encoding)) -> Result<(), Fault> {
+    fn add_reading(
+        &mut self,
+        wire: &mut Wire,
+        file: usize,
+        message: &Message,
+        (kind, encoding): (Kind, Encoding),
+    ) -> Result<(), Fault> {
         let header = messages::header(wire)?;
         let time = time_of(header.stamp, message.logged);
         let content = match kind {
@@ -123,7 +146,8 @@ impl Topic {
         };
         self.content.get_or_insert(content);
         let last = self.entries.last().map(|entry| entry.frame.clone());
-        let frame = last.filter(|last| **last == *header.frame).unwrap_or_else(|| header.frame.into());
+        let frame =
+            last.filter(|last| **last == *header.frame).unwrap_or_else(|| header.frame.into());
         self.entries.push(Entry { time, frame, file, location: message.location, kind, encoding });
         Ok(())
     }

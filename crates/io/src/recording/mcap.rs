@@ -35,7 +35,10 @@ pub(super) fn scan(reader: &mut Reader, visit: Visit) -> Result<bool, Fault> {
             CHUNK => file.chunk(reader, whole).map_err(|fault| fault.at(place))?,
             SCHEMA | CHANNEL | MESSAGE if whole => {
                 let body = reader.read(length)?;
-                let locate = |part: &[u8]| Location::File { start: start + MESSAGE_HEADER as u64, length: part.len() };
+                let locate = |part: &[u8]| Location::File {
+                    start: start + MESSAGE_HEADER as u64,
+                    length: part.len(),
+                };
                 file.record(code, &body, locate).map_err(|fault| fault.at(place))?;
             }
             _ => {}
@@ -73,7 +76,9 @@ impl Mcap<'_> {
                 Ok::<_, Fault>((code, wire.take(length.try_into().unwrap_or(usize::MAX))?))
             };
             match next() {
-                Ok((code, body)) => self.record(code, body, |part| chunk.locate(&records, part, wire.rest().len()))?,
+                Ok((code, body)) => {
+                    self.record(code, body, |part| chunk.locate(&records, part, wire.rest().len()))?
+                }
                 Err(_) if whole => refuse!("a chunk is damaged: its last record runs past its end"),
                 Err(_) => break,
             }
@@ -81,7 +86,12 @@ impl Mcap<'_> {
         Ok(())
     }
 
-    fn record(&mut self, code: u8, body: &[u8], locate: impl Fn(&[u8]) -> Location) -> Result<(), Fault> {
+    fn record(
+        &mut self,
+        code: u8,
+        body: &[u8],
+        locate: impl Fn(&[u8]) -> Location,
+    ) -> Result<(), Fault> {
         let mut wire = Wire::packed(body);
         match code {
             SCHEMA => _ = self.schemas.insert(wire.u16()?, wire.text()?.to_owned()),
@@ -93,15 +103,24 @@ impl Mcap<'_> {
                     _ => None,
                 };
                 let name = self.schemas.get(&schema).map_or("", String::as_str);
-                self.channels.insert(id, Channel { topic, type_name: name.chars().take(256).collect(), encoding });
+                self.channels.insert(
+                    id,
+                    Channel { topic, type_name: name.chars().take(256).collect(), encoding },
+                );
             }
             MESSAGE => {
-                let (id, _sequence, logged, _published) = (wire.u16()?, wire.u32()?, wire.u64()?, wire.u64()?);
+                let (id, _sequence, logged, _published) =
+                    (wire.u16()?, wire.u32()?, wire.u64()?, wire.u64()?);
                 let Some(channel) = self.channels.get(&id) else {
                     refuse!("a message comes before its topic is declared");
                 };
                 let bytes = wire.rest();
-                (self.visit)(Message { channel, logged: logged as f64 * 1e-9, bytes, location: locate(bytes) });
+                (self.visit)(Message {
+                    channel,
+                    logged: logged as f64 * 1e-9,
+                    bytes,
+                    location: locate(bytes),
+                });
             }
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! The ROS messages that are understood.
 
-use nalgebra::Isometry3;
+use objdisc_geometry::nalgebra::Isometry3;
 use objdisc_geometry::{Grid, Intrinsics};
 
 use super::wire::Wire;
@@ -64,7 +64,15 @@ pub(super) fn cloud(wire: &mut Wire) -> Result<CloudFile, Fault> {
         let _elements = wire.u32()?;
     }
     let (is_bigendian, point_step, row_step) = (wire.u8()? != 0, wire.u32()?, wire.u32()?);
-    let message = PointCloud2 { height, width, fields: &fields, is_bigendian, point_step, row_step, data: wire.bytes()? };
+    let message = PointCloud2 {
+        height,
+        width,
+        fields: &fields,
+        is_bigendian,
+        point_step,
+        row_step,
+        data: wire.bytes()?,
+    };
     let fields = fields.iter().map(|field| field.name.to_owned()).collect();
     Ok(CloudFile { cloud: message.build()?, fields, kept: Vec::new() })
 }
@@ -95,7 +103,11 @@ pub(super) fn camera(wire: &mut Wire) -> Result<Camera, Fault> {
     };
     let raw = published([k[0], k[4], k[2], k[5]]);
     let rectified = if p[0] == 0.0 { raw } else { published([p[0], p[5], p[2], p[6]]) };
-    Ok(Camera { grid: Grid { width: (width / across) as usize, height: (height / down) as usize }, raw, rectified })
+    Ok(Camera {
+        grid: Grid { width: (width / across) as usize, height: (height / down) as usize },
+        raw,
+        rectified,
+    })
 }
 
 /// A `TransformStamped`, or the start of an `Odometry`, which is laid out alike.

@@ -22,16 +22,20 @@ pub(super) fn scan(path: &Path, visit: Visit) -> Result<bool, Fault> {
     })?;
     let channels: HashMap<i64, Channel> = channels.collect::<Result<_, _>>()?;
 
-    let mut messages = database.prepare("SELECT rowid, topic_id, timestamp, data FROM messages ORDER BY rowid")?;
+    let mut messages =
+        database.prepare("SELECT rowid, topic_id, timestamp, data FROM messages ORDER BY rowid")?;
     let mut rows = messages.query([])?;
     loop {
         let row = match rows.next() {
             Ok(Some(row)) => row,
             Ok(None) => return is_whole(&database, path),
-            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) => return Ok(false),
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) => {
+                return Ok(false);
+            }
             Err(error) => return Err(error.into()),
         };
-        if let (Some(channel), Ok(bytes)) = (channels.get(&row.get(1)?), row.get_ref(3)?.as_blob()) {
+        if let (Some(channel), Ok(bytes)) = (channels.get(&row.get(1)?), row.get_ref(3)?.as_blob())
+        {
             let logged = row.get::<_, i64>(2)? as f64 * 1e-9;
             visit(Message { channel, logged, bytes, location: Location::Row(row.get(0)?) });
         }
@@ -45,7 +49,8 @@ fn is_whole(database: &Connection, path: &Path) -> Result<bool, Fault> {
 }
 
 pub(super) fn fetch(path: &Path, row: i64) -> Result<Vec<u8>, Fault> {
-    Ok(open(path)?.query_row("SELECT data FROM messages WHERE rowid = ?1", [row], |row| row.get(0))?)
+    Ok(open(path)?
+        .query_row("SELECT data FROM messages WHERE rowid = ?1", [row], |row| row.get(0))?)
 }
 
 /// Opens the file without writing beside it, unless a crash left messages in a log there.
@@ -56,7 +61,10 @@ fn open(path: &Path) -> Result<Connection, Fault> {
     let bytes = path.as_os_str().as_encoded_bytes();
     let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
     let uri = format!("file:{escaped}?immutable={}", u8::from(!has_log));
-    let database = Connection::open_with_flags(uri, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)?;
+    let database = Connection::open_with_flags(
+        uri,
+        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
+    )?;
     // A view could compute rows for ever.
     database.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
     // This lets a file be read that is shorter than its header says.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use nalgebra::Isometry3;
+use objdisc_geometry::nalgebra::Isometry3;
 
 use super::messages::Transform;
 use crate::Trajectory;
@@ -66,7 +66,8 @@ impl Tree {
 
     /// The frame, its parent, and so on.
     fn lineage<'a>(&'a self, frame: &'a str) -> impl Iterator<Item = &'a str> {
-        std::iter::successors(Some(frame), |&frame| Some(self.0.get(frame)?.parent.as_str())).take(MAX_DEPTH)
+        std::iter::successors(Some(frame), |&frame| Some(self.0.get(frame)?.parent.as_str()))
+            .take(MAX_DEPTH)
     }
 
     pub fn root<'a>(&'a self, frame: &'a str) -> &'a str {
@@ -75,7 +76,8 @@ impl Tree {
 
     /// Every frame once, in order of name.
     pub fn frames(&self) -> Vec<&str> {
-        let mut frames: Vec<_> = self.0.iter().flat_map(|(child, edge)| [&child[..], &edge.parent]).collect();
+        let mut frames: Vec<_> =
+            self.0.iter().flat_map(|(child, edge)| [&child[..], &edge.parent]).collect();
         frames.sort_unstable();
         frames.dedup();
         frames
@@ -96,7 +98,9 @@ impl Tree {
         let common = self.lineage(from).find(|frame| above.contains(frame))?;
         let climb = |start| {
             let mut steps = self.lineage(start).take_while(|&frame| frame != common);
-            steps.try_fold(Isometry3::identity(), |pose, frame| Some(self.0.get(frame)?.at(time)? * pose))
+            steps.try_fold(Isometry3::identity(), |pose, frame| {
+                Some(self.0.get(frame)?.at(time)? * pose)
+            })
         };
         Some(climb(to)?.inverse() * climb(from)?)
     }

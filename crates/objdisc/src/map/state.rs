@@ -143,6 +143,11 @@ impl Map {
         self.model.as_ref()
     }
 
+    /// Whether its classes are kept and added to, rather than found again as it grows.
+    pub fn keeps_classes(&self) -> bool {
+        self.keeps_classes
+    }
+
     /// Names a class. From then on the classes keep their numbers, and new kinds are added to them.
     ///
     /// # Errors

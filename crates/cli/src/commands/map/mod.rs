@@ -1,0 +1,90 @@
+//! `map`: one sensor's frames become a map with each object once.
+
+mod frames;
+mod page;
+mod run;
+mod sightings;
+mod spool;
+mod tables;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use objdisc::map::{Map, Params};
+
+pub use self::frames::Frames;
+pub use self::run::Run;
+use crate::args::{self, Up};
+use crate::failure::BadUsage;
+use crate::output::{MAP_CLOUD, MAP_TABLE, MODEL, OBJECTS, Output, REPORT, clouds, lock};
+use crate::sources::Sources;
+use crate::terminal::{counted, watch};
+use crate::{inputs, summary};
+
+pub fn map(args: &args::Map, seed: u64) -> Result<()> {
+    let map = start(args, seed)?;
+    let sources = Sources::unplaced(&args.files, &args.reading)?;
+    let read: Vec<_> =
+        sources.files().chain(&args.poses).chain(&args.reading.color).cloned().collect();
+    let frames = Frames::new(sources, args)?;
+    let clouds = if args.clouds { clouds::names(&frames.paths) } else { Vec::new() };
+    let mut output = Output::create(&args.files.out, &[&clouds[..], &results()].concat(), &read)?;
+    args.model.iter().for_each(|model| output.succeed(model));
+    let run = Run::observe(map, frames, &args.files.out)?;
+    finish("A map of objects", run, &clouds, output)
+}
+
+/// The files that [`finish`] writes, besides the model and the frames' clouds.
+pub fn results() -> Vec<PathBuf> {
+    [MAP_TABLE, MAP_CLOUD, OBJECTS, REPORT].map(PathBuf::from).to_vec()
+}
+
+fn start(args: &args::Map, seed: u64) -> Result<Map> {
+    let mut map = match &args.model {
+        Some(path) => {
+            // The map may lie among the results, and must not change until it is replaced.
+            lock::hold(&args.files.out)?;
+            inputs::pipeline_of(path)?;
+            Map::load(path)?
+        }
+        None => Map::new(Params { seed, ..Params::default() }),
+    };
+    super::note_idle(
+        &[("--classes", args.classes.is_some() && map.keeps_classes())],
+        "with a model whose classes are kept",
+    );
+    let (params, scene) = (map.params_mut(), &args.scene);
+    params.classes = args.classes.or(params.classes);
+    params.up = scene.axis().or(params.up);
+    params.plane_tolerance = scene.plane_tolerance.or(params.plane_tolerance);
+    params.gap = scene.gap.or(params.gap);
+    params.validate().map_err(BadUsage)?;
+    match scene.up {
+        Some(Up::Direction(up)) => Ok(map.with_up(up)?),
+        _ => Ok(map),
+    }
+}
+
+/// Finds the classes and writes the results. `clouds` names each frame's cloud, or is empty.
+pub fn finish(title: &str, mut run: Run, clouds: &[PathBuf], output: Output) -> Result<()> {
+    let classes = watch("Discovering", |progress| run.map.find_classes(progress))?;
+    let (map, paths) = (&run.map, &run.frames.paths);
+    let objects = map.objects().map(|object| (object.instance, object)).collect();
+    let frames = inputs::each("Writing", paths, |at, _| {
+        sightings::summarize(&run, &objects, at, clouds.get(at).map(PathBuf::as_path), &output)
+    })?;
+    output.write(MODEL, |path| map.save(path))?;
+    output.write(MAP_TABLE, |path| tables::write_map(path, map, &objects))?;
+    output.write(MAP_CLOUD, |path| tables::write_cloud(path, map, &objects))?;
+    output.write(OBJECTS, |path| tables::write_sightings(path, map, &objects, paths, &frames))?;
+
+    let mut report = page::report(title, &run, &objects, &classes, frames);
+    if objects.is_empty() {
+        report
+            .notes
+            .push("No object was found. `objdisc segment` shows how the frames are cut.".into());
+    }
+    let subject =
+        format!("{} in {}", counted(objects.len(), "object"), counted(paths.len(), "frame"));
+    summary::publish(&report, &subject, output)
+}
