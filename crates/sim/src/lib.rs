@@ -7,6 +7,7 @@ mod shape;
 mod solid;
 mod table;
 mod turntable;
+mod walk;
 
 pub use error::Error;
 pub use room::{
@@ -15,6 +16,7 @@ pub use room::{
 };
 pub use table::{MAX_PILES, TableParams, TableScan, scan_table};
 pub use turntable::{Category, LabeledView, TurntableParams, turntable};
+pub use walk::{Walk, WalkFrame, WalkParams};
 
 /// The most laser beams or pixels that one call may simulate.
 pub const MAX_RAYS: usize = 1 << 28;
