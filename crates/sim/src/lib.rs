@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod error;
+mod furnished;
 mod random;
 mod room;
 mod shape;
@@ -10,6 +11,7 @@ mod turntable;
 mod walk;
 
 pub use error::Error;
+pub use furnished::{FurnishedParams, FurnishedScan, MAX_STATIONS, Place, Scanner, scan_furnished};
 pub use room::{
     CorpusParams, Kind, LabeledCloud, MAX_ROOM_OBJECTS, RoomParams, RoomScan, Sensor, scan_corpus,
     scan_lineup, scan_room,

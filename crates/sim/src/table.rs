@@ -115,7 +115,7 @@ fn closed(random: &mut Random) -> Part {
 }
 
 /// A closed object, a cup or a bowl.
-fn any(random: &mut Random) -> Part {
+pub(crate) fn any(random: &mut Random) -> Part {
     let (bottom, width, height) = match random.between(0.0, 6.0) as u32 {
         0 => (0.9, random.between(0.07, 0.1), random.between(0.08, 0.12)),
         1 => (0.5, random.between(0.13, 0.18), random.between(0.05, 0.08)),
