@@ -139,6 +139,22 @@ impl Cloud {
         }
     }
 
+    /// The points with these indices, which must be in the cloud, and all that is known of them.
+    pub(crate) fn select(&self, indices: &[u32]) -> Self {
+        fn pick<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
+            indices.iter().map(|&index| values[index as usize]).collect()
+        }
+        Self {
+            points: pick(&self.points, indices),
+            exact: self.exact.as_ref().map(|exact| pick(exact, indices)),
+            colors: self.colors().map(|colors| pick(colors, indices)),
+            intensities: self.intensities().map(|intensities| pick(intensities, indices)),
+            range: self.range(),
+            grid: None,
+            ..*self
+        }
+    }
+
     /// Says where the sensor stood.
     #[must_use]
     pub fn with_viewpoint(self, viewpoint: Viewpoint) -> Self {

@@ -29,4 +29,16 @@ impl DisjointSets {
         let (a, b) = (self.find(a), self.find(b));
         self.parents[a.max(b)] = a.min(b) as u32;
     }
+
+    /// Numbers the sets from zero. Returns the number of each item's set, and how many there are.
+    pub fn numbers(&self) -> (Vec<u32>, usize) {
+        let (mut numbers, mut count) = (vec![0; self.parents.len()], 0);
+        for (item, &parent) in self.parents.iter().enumerate() {
+            // A parent is never after its child, so it has its number already.
+            let is_least = parent as usize == item;
+            numbers[item] = if is_least { count } else { numbers[parent as usize] };
+            count += u32::from(is_least);
+        }
+        (numbers, count as usize)
+    }
 }

@@ -37,7 +37,7 @@ pub fn voxel_thin(points: &[Point], size: f32) -> Result<Thinned, Error> {
     Ok(Thinned { points, voxel_of })
 }
 
-fn mean(points: &[Point], members: &[u32]) -> Point {
+pub(crate) fn mean(points: &[Point], members: &[u32]) -> Point {
     let mut sum = [0.0; 3];
     for &index in members {
         sum = std::array::from_fn(|axis| sum[axis] + f64::from(points[index as usize][axis]));

@@ -2,6 +2,18 @@
 
 use crate::Point;
 
+/// `a + b`.
+#[inline]
+pub fn add(a: Point, b: Point) -> Point {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+}
+
+/// The vector times a factor.
+#[inline]
+pub fn scaled(vector: Point, factor: f32) -> Point {
+    [vector[0] * factor, vector[1] * factor, vector[2] * factor]
+}
+
 /// `a - b`.
 #[inline]
 pub fn sub(a: Point, b: Point) -> Point {

@@ -23,6 +23,8 @@ pub enum Scanner {
     Rings64,
     /// A Livox-like lidar, whose beams fill a cone of 70° in no rows, most densely in the middle.
     Livox,
+    /// A lidar 0.5 m above the ground that looks all round and mostly up, from -7° to 52°.
+    Dome,
     /// A structured-light camera.
     DepthCamera,
     /// A stereo camera, whose noise is four times as large and comes in waves.
@@ -30,9 +32,9 @@ pub enum Scanner {
 }
 
 impl Scanner {
-    /// All five.
-    pub const ALL: [Self; 5] =
-        [Self::Rings16, Self::Rings64, Self::Livox, Self::DepthCamera, Self::Stereo];
+    /// All six.
+    pub const ALL: [Self; 6] =
+        [Self::Rings16, Self::Rings64, Self::Livox, Self::Dome, Self::DepthCamera, Self::Stereo];
 
     fn is_camera(self) -> bool {
         matches!(self, Self::DepthCamera | Self::Stereo)
@@ -47,7 +49,8 @@ impl Scanner {
             false => UnitQuaternion::from_euler_angles(0.0, pitch, ahead.y.atan2(ahead.x)),
         };
         let shake = UnitQuaternion::new(Vector::from_fn(|_, _| random.normal(0.02)));
-        Isometry3::from_parts(station.position.into(), turn * shake)
+        let height = if self == Self::Dome { 0.5 } else { station.position.z };
+        Isometry3::from_parts(station.position.xy().push(height).into(), turn * shake)
     }
 
     /// The position of each return in the world, and its object.
@@ -74,9 +77,9 @@ impl Scanner {
 
     /// Unit vectors in the sensor's frame.
     fn beams(self) -> Vec<Vector> {
-        let spun = |rings: usize, lowest: f64, columns: usize| {
+        let spun = |rings: usize, [lowest, highest]: [f64; 2], columns: usize| {
             let beam = move |at: usize| {
-                let rise = lowest + (15.0 - lowest) * (at / columns) as f64 / (rings - 1) as f64;
+                let rise = lowest + (highest - lowest) * (at / columns) as f64 / (rings - 1) as f64;
                 let (rise, turn) =
                     (rise.to_radians(), (360.0 * at as f64 / columns as f64).to_radians());
                 Vector::new(turn.cos(), turn.sin(), rise.tan()).normalize()
@@ -95,8 +98,9 @@ impl Scanner {
             Vector::new(x, y, FOCAL_LENGTH).normalize()
         };
         match self {
-            Self::Rings16 => spun(16, -15.0, 1800),
-            Self::Rings64 => spun(64, -25.0, 1500),
+            Self::Rings16 => spun(16, [-15.0, 15.0], 1800),
+            Self::Rings64 => spun(64, [-25.0, 15.0], 1500),
+            Self::Dome => spun(60, [-7.0, 52.0], 400),
             Self::Livox => (0..48_000).map(rosette).collect(),
             Self::DepthCamera | Self::Stereo => (0..width * height).map(pixel).collect(),
         }

@@ -1,4 +1,4 @@
-//! Each voxel's nearest voxels.
+//! The graph of nearest neighbours.
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
@@ -12,19 +12,19 @@ use crate::vector::distance_squared;
 /// One more than the ring around a voxel on a flat surface, and the voxel itself.
 pub(super) const DEGREE: usize = 10;
 
-/// Voxels with their neighbours, however far away those are.
-pub(super) struct Graph<'a> {
-    pub points: &'a [Point],
+/// Points with their neighbours, however far away those are.
+pub(super) struct Graph {
+    pub points: Vec<Point>,
     /// Nearest first, starting with the voxel itself, which also fills the places left over.
     pub neighbors: Vec<[u32; DEGREE]>,
     /// The square of the distance to the last of them, which says how sparse the scan is there.
     pub reach_squared: Vec<f32>,
 }
 
-impl<'a> Graph<'a> {
-    /// Of points that are finite and distinct.
-    pub fn new(points: &'a [Point]) -> Self {
-        let tree = Tree::new(points);
+impl Graph {
+    /// Of points that are finite.
+    pub fn new(points: Vec<Point>) -> Self {
+        let tree = Tree::new(&points);
         let leaves = (0..tree.leaves.len()).into_par_iter().with_min_len(16);
         let found = leaves.map_init(
             Vec::new,
@@ -42,7 +42,7 @@ impl<'a> Graph<'a> {
             let last = around[DEGREE.min(points.len()) - 1];
             distance_squared(point, points[last as usize])
         };
-        let reach_squared = neighbors.iter().zip(points).map(reach).collect();
+        let reach_squared = neighbors.iter().zip(&points).map(reach).collect();
         Self { points, neighbors, reach_squared }
     }
 

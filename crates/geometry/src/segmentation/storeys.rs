@@ -1,0 +1,90 @@
+//! Finds the floors of a building, so that each storey can be taken apart alone.
+
+use crate::extent::Extent;
+use crate::{Point, quantile};
+
+const BINS: usize = 256;
+
+/// The plan is divided into this many squares each way.
+const SIDE: usize = 16;
+
+/// A bit for each square of the plan that holds a point.
+#[derive(Clone, Copy, Default)]
+struct Footprint([u16; SIDE]);
+
+impl Footprint {
+    fn of(layers: &[Layer]) -> Self {
+        let row = |row: usize| layers.iter().fold(0, |bits, layer| bits | layer.footprint.0[row]);
+        Self(std::array::from_fn(row))
+    }
+
+    /// Whether it has most of the other's squares.
+    fn covers(self, other: Self) -> bool {
+        let shared = self.0.iter().zip(other.0).map(|(a, b)| (a & b).count_ones()).sum::<u32>();
+        5 * shared > 3 * other.0.iter().map(|row| row.count_ones()).sum::<u32>()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Layer {
+    points: u32,
+    footprint: Footprint,
+}
+
+/// The heights that part the storeys of a `sample` with z up, ascending.
+///
+/// A floor is a large level surface that lies over another, and under all of a storey's worth more.
+pub(super) fn cuts(sample: &[Point]) -> Vec<f32> {
+    let end = |share| {
+        [0, 1, 2].map(|axis| quantile(sample.iter().map(|point| point[axis]), share).unwrap_or(0.0))
+    };
+    let Extent { low, high } = Extent { low: end(0.002), high: end(0.998) };
+    let mut layers = [Layer::default(); BINS];
+    for point in sample {
+        let bin = |axis: usize, bins: usize| {
+            (((point[axis] - low[axis]) / (high[axis] - low[axis]) * bins as f32) as usize)
+                .min(bins - 1)
+        };
+        let layer = &mut layers[bin(2, BINS)];
+        layer.points += 1;
+        layer.footprint.0[bin(1, SIDE)] |= 1 << bin(0, SIDE);
+    }
+    let slab = |at: usize| &layers[at.saturating_sub(1)..BINS.min(at + 2)];
+    let levels = levels(
+        &(0..BINS)
+            .map(|at| slab(at).iter().map(|layer| layer.points as f32).sum())
+            .collect::<Vec<_>>(),
+    );
+    let (mut floors, mut cuts) = (levels.iter().take(1).copied().collect::<Vec<_>>(), Vec::new());
+    for (rank, &level) in levels.iter().enumerate().skip(1) {
+        let below = floors[floors.len() - 1];
+        let storey = level - below;
+        let is_ceiling = levels.get(rank + 1).is_some_and(|next| 3 * (next - level) < storey);
+        let own = Footprint::of(slab(level));
+        if !is_ceiling
+            && storey >= 8
+            && 2 * (BINS - level) > storey
+            && Footprint::of(slab(below)).covers(own)
+            && own.covers(Footprint::of(&layers[level..]))
+        {
+            let ceiling = levels[rank - 1].max(level - storey / 8 - 1);
+            cuts.push(
+                low[2] + (high[2] - low[2]) * ((ceiling + level) as f32 / 2.0 + 0.5) / BINS as f32,
+            );
+            floors.push(level);
+        }
+    }
+    cuts
+}
+
+/// The high and sharp peaks of a histogram of heights.
+fn levels(counts: &[f32]) -> Vec<usize> {
+    let [usual, most] =
+        [0.5, 1.0].map(|share| quantile(counts.iter().copied(), share).unwrap_or(0.0));
+    let is_peak = |&at: &usize| {
+        counts[at] > (4.0 * usual).max(0.25 * most)
+            && counts[at.saturating_sub(2)..at].iter().all(|&other| other < counts[at])
+            && counts[at..BINS.min(at + 3)].iter().all(|&other| other <= counts[at])
+    };
+    (0..BINS).filter(is_peak).collect()
+}
