@@ -11,10 +11,11 @@ use crate::shape::Ray;
 use crate::solid::{Part, Solid, yaw};
 use crate::{Error, Kind, Vector};
 
-/// The side of a room, its height, and the width of the doors between rooms.
+/// The side of a room, its height, the thickness of its walls, and the size of its doors.
 const ROOM: f64 = 6.0;
 const CEILING: f64 = 2.8;
-const DOOR: f64 = 1.4;
+const WALL: f64 = 0.12;
+const DOOR: [f64; 2] = [1.4, 2.1];
 /// How far from the robot's line people walk, and furniture stands.
 const LANE: f64 = 0.95;
 const ROW: f64 = 2.1;
@@ -209,11 +210,15 @@ fn errand(time: f64, place: Vector) -> (Route, Route) {
 fn cast(ray: &Ray, length: f64, actors: &[(u32, &Actor, Vector)]) -> (f64, Option<u32>) {
     let corners = [Vector::new(0.0, -ROOM / 2.0, 0.0), Vector::new(length, ROOM / 2.0, CEILING)];
     let shell = ray.through_box(&corners[0], &corners[1]).map_or(f64::NAN, |[_, leave]| leave);
-    let partitions =
-        (1..(length / ROOM) as usize).map(|at| (ROOM * at as f64 - ray.origin.x) / ray.direction.x);
-    let is_wall =
-        |&range: &f64| range > 0.0 && (ray.at(range).y.abs() > DOOR / 2.0 || ray.at(range).z > 2.1);
-    let wall = partitions.filter(is_wall).fold(shell, f64::min);
+    let pieces = (1..(length / ROOM) as usize).flat_map(|at| {
+        let [near, far] = [-0.5, 0.5].map(|side| ROOM * at as f64 + side * WALL);
+        let [half, door] = [ROOM / 2.0, DOOR[0] / 2.0];
+        [(-half, -door, 0.0), (door, half, 0.0), (-door, door, DOOR[1])].map(
+            |(left, right, low)| [Vector::new(near, left, low), Vector::new(far, right, CEILING)],
+        )
+    });
+    let entries = pieces.filter_map(|[low, high]| Some(ray.through_box(&low, &high)?[0]));
+    let wall = entries.filter(|&range| range > 0.0).fold(shell, f64::min);
     let hits = actors.iter().filter_map(|&(at, actor, place)| {
         Some((actor.solid.cast(&Ray { origin: ray.origin - place, ..*ray })?.distance, Some(at)))
     });

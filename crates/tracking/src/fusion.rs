@@ -4,7 +4,7 @@ use objdisc_geometry::Point;
 use objdisc_geometry::vector::centroid;
 
 use crate::Track;
-use crate::bounds::diagonal;
+use crate::bounds::{around, diagonal};
 use crate::frame::Placed;
 use crate::nearest::nearest_within;
 use crate::overlap::PROBES;
@@ -14,6 +14,9 @@ use crate::shape::{Reading, Shape};
 
 /// The sightings over which a track's usual range is averaged.
 const RANGE_MEMORY: u32 = 32;
+/// How quickly its size follows a larger view, and a smaller one, which may be partly hidden.
+const SIZE_RISE: f32 = 0.4;
+const SIZE_FALL: f32 = 0.02;
 
 /// One frame, with what is needed to tell free space.
 pub(crate) struct Context<'a> {
@@ -54,6 +57,8 @@ pub(crate) fn fuse(
     }
     track.sightings = track.sightings.saturating_add(1);
     track.range += (range - track.range) / track.sightings.min(RANGE_MEMORY) as f32;
+    let size = diagonal(&around(points));
+    track.size += (size - track.size) * if size > track.size { SIZE_RISE } else { SIZE_FALL };
     (track.empties, track.gone) = (0, false);
     (track.last_seen, track.last_frame) = (frame.time, number);
 }

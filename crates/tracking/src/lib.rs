@@ -13,6 +13,7 @@ mod overlap;
 mod patch;
 mod pose_check;
 mod range_image;
+mod reentry;
 mod relabel;
 mod shape;
 mod store;
@@ -25,3 +26,6 @@ pub use frame::Frame;
 pub use pose_check::{PoseFault, check_poses};
 pub use track::{InstanceId, Track};
 pub use tracker::{Tracker, Update};
+pub(crate) fn tune(n: &str, d: f32) -> f32 {
+    std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
+}

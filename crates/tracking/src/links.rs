@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::association::Assignment;
+use crate::bounds::distance;
 use crate::store::Store;
-use crate::track::Link;
+use crate::track::{COASTING, Link};
 use crate::{InstanceId, Track};
 
 /// The most tracks in one segment, and the most neighbours of one track, whose votes are kept.
 const MAX_LINKS: usize = 24;
-/// The most former numbers that a track keeps.
-const MAX_FORMER_IDS: usize = 256;
 
 /// Counts the frame's votes. Returns the merges, each as the number that ends and the one that
 /// goes on.
@@ -56,18 +55,21 @@ fn link(store: &mut Store, id: InstanceId, other: InstanceId) -> Option<()> {
     Some(())
 }
 
-/// The larger track goes on. One that moves merges only with another that does.
+/// The larger track goes on. Tracks merge only if they move alike, and a pause does not count.
 fn merge(store: &mut Store, a: InstanceId, b: InstanceId) -> Option<(InstanceId, InstanceId)> {
     let (first, second) = (store.get(a)?, store.get(b)?);
-    if first.motion.moving != second.motion.moving {
+    let [one, other] = [first, second].map(|track| track.motion.velocity);
+    let is_alike = 2.0 * distance(one, other) <= distance(one, [0.0; 3]);
+    let has_moved =
+        |it: &Track| it.motion.moved_at.is_some_and(|then| it.last_seen - then < 2.0 * COASTING);
+    if !is_alike || has_moved(first) != has_moved(second) {
         return None;
     }
     let weight = |track: &Track| track.shape.area() * track.sightings as f32;
     let (ending, lasting) = if weight(first) < weight(second) { (a, b) } else { (b, a) };
     let (ended, mut track) = (store.remove(ending)?, store.remove(lasting)?);
     track.shape.absorb(&ended.shape, 1);
-    track.former_ids.extend(ended.former_ids.into_iter().chain([ending]));
-    track.former_ids.drain(..track.former_ids.len().saturating_sub(MAX_FORMER_IDS));
+    track.inherit_ids(ended.former_ids, ending);
     track.links.retain(|link| link.other != ending);
     track.sightings = track.sightings.max(ended.sightings);
     track.first_seen = track.first_seen.min(ended.first_seen);

@@ -15,9 +15,12 @@ const MISSES_EACH: u32 = 2;
 /// The frames that must show its place empty before an object is gone.
 const EMPTY_FRAMES: u32 = 3;
 /// The seconds for which a moving object is expected to reappear.
-pub(crate) const COASTING: f64 = 2.0;
+pub(crate) const COASTING: f64 = 2.03;
 /// The frames for which a track that is no object waits for another sighting.
 const PROBATION: u64 = 100;
+
+/// The most former numbers that a track keeps.
+const MAX_FORMER_IDS: usize = 256;
 
 /// The lasting number of an object. Numbers are never reused, and have gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -60,6 +63,8 @@ pub struct Track {
     pub(crate) last_frame: u64,
     /// The mean distance from which it was seen.
     pub(crate) range: f32,
+    /// The diagonal of its larger views, which outlasts the shape of a moving object.
+    pub(crate) size: f32,
 }
 
 impl Track {
@@ -79,6 +84,7 @@ impl Track {
             last_seen: time,
             last_frame: 0,
             range: 0.0,
+            size: 0.0,
         }
     }
 
@@ -160,6 +166,12 @@ impl Track {
     pub(crate) fn travel(&self, time: f64) -> Point {
         let elapsed = (time - self.last_seen).clamp(0.0, COASTING) as f32;
         self.motion.velocity.map(|speed| speed * elapsed)
+    }
+
+    /// Takes over from a track with the number `ended`.
+    pub(crate) fn inherit_ids(&mut self, former: Vec<InstanceId>, ended: InstanceId) {
+        self.former_ids.extend(former.into_iter().chain([ended]));
+        self.former_ids.drain(..self.former_ids.len().saturating_sub(MAX_FORMER_IDS));
     }
 
     pub(crate) fn note_empty(&mut self) {

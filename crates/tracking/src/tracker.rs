@@ -17,7 +17,7 @@ use crate::range_image::RangeImage;
 use crate::shape::Reading;
 use crate::store::Store;
 use crate::track::COASTING;
-use crate::{Error, Frame, InstanceId, Sighting, Track, links};
+use crate::{Error, Frame, InstanceId, Sighting, Track, links, reentry};
 
 /// The seconds between the range images that are kept to tell what has entered free space.
 const IMAGE_INTERVAL: f64 = 0.35;
@@ -97,6 +97,7 @@ impl Tracker {
         });
         let mut parts: Vec<_> = parts.collect();
         update.merged = links::merge_by_votes(&mut self.store, &assignments);
+        update.merged.extend(self.resume_returned());
         for &(ending, lasting) in &update.merged {
             parts.iter_mut().filter(|part| part.0 == ending).for_each(|part| part.0 = lasting);
         }
@@ -224,6 +225,21 @@ impl Tracker {
             self.moving.extend(track.motion.moving.then_some(track.id));
             self.store.insert(track);
         }
+    }
+
+    /// Gives moving objects their earlier numbers. Returns the numbers that end and go on.
+    fn resume_returned(&mut self) -> Vec<(InstanceId, InstanceId)> {
+        let mut resumed = Vec::new();
+        for id in self.moving.clone() {
+            let track = self.store.get(id).filter(|track| track.last_frame == self.frames);
+            if let Some(earlier) = track.and_then(|track| reentry::earlier_self(&self.store, track))
+            {
+                reentry::resume(&mut self.store, id, earlier);
+                self.moving.insert(earlier);
+                resumed.push((id, earlier));
+            }
+        }
+        resumed
     }
 
     /// Notes what the frame failed to show. Returns the tracks that are dropped.
