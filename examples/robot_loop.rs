@@ -1,10 +1,10 @@
-//! A robot's loop: from the bytes of a ROS `PointCloud2` message to classes and oriented boxes.
+//! A robot's loop: from the bytes of ROS `PointCloud2` messages and poses to a map of objects.
 
-use objdisc::Cloud;
 use objdisc::geometry::Viewpoint;
 use objdisc::io::{PointCloud2, PointField};
-use objdisc::scans::{Params, discover};
-use objdisc::sim::{CorpusParams, Kind, RoomParams, scan_corpus, scan_room};
+use objdisc::map::{Map, Params};
+use objdisc::sim::{Walk, WalkFrame, WalkParams};
+use objdisc::{Cloud, UNWATCHED};
 
 const FIELDS: [PointField; 3] = [
     PointField { name: "x", offset: 0, datatype: PointField::FLOAT32 },
@@ -13,15 +13,13 @@ const FIELDS: [PointField; 3] = [
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // A robot would call `Model::load` here.
-    let rooms = scan_corpus(&CorpusParams::paper_b())?;
-    let clouds: Vec<_> = rooms.into_iter().map(|room| room.cloud).collect();
-    let model = discover(&clouds, &Params::default())?.model;
+    let walk = Walk::new(&WalkParams { rooms: 1, people: 1, ..WalkParams::default() })?;
+    // `Map::load` would go on with an earlier run.
+    let mut map = Map::new(Params::default());
 
-    for frame in 0..3 {
-        let room =
-            RoomParams { kinds: vec![Kind::Person, Kind::Box], seed: frame, ..Default::default() };
-        let data = message_body(&scan_room(&room)?.cloud);
+    for frame in 0..40 {
+        let WalkFrame { cloud, pose, time, .. } = walk.frame(frame);
+        let data = message_body(&cloud);
         let message = PointCloud2 {
             height: 1,
             width: data.len() as u32 / 12,
@@ -31,15 +29,25 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             row_step: data.len() as u32,
             data: &data,
         };
-        // These points are in the robot's frame, so say where in it the sensor is.
-        let sensor = Viewpoint::at([0.0, 0.0, room.sensor.height.into()]);
-        for object in model.classify(&message.decode()?.with_viewpoint(sensor))? {
-            let Some(class) = object.class else { continue };
-            let (center, size) = (object.bounds.center, object.bounds.size);
-            println!("frame {frame}: class {class} at {center:.2?}, size {size:.2?}");
+        let cloud = message.decode()?.with_viewpoint(Viewpoint::at([0.0; 3]));
+        for seen in map.observe(&cloud, pose, time)? {
+            if seen.velocity != [0.0; 3] && frame % 10 == 0 {
+                println!(
+                    "{time:.1} s: object {} moves at {:.1?} m/s",
+                    seen.instance, seen.velocity
+                );
+            }
         }
     }
-    Ok(())
+
+    map.find_classes(UNWATCHED)?;
+    for object in map.objects() {
+        let class = object.class.map_or("unknown".to_owned(), |class| class.to_string());
+        let (center, size) = (object.bounds.center, object.bounds.size);
+        println!("object {}: class {class}, at {center:.2?}, size {size:.2?}", object.instance);
+    }
+    let folder = tempfile::tempdir()?;
+    Ok(map.save(folder.path().join("office.objdisc"))?)
 }
 
 /// Stands in for the sensor's driver.

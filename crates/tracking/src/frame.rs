@@ -1,11 +1,11 @@
 //! A posed cloud, and its points in the tracker's coordinates.
 
 use objdisc_geometry::nalgebra::{Isometry3, Point3};
-use objdisc_geometry::vector::{centroid, dot};
+use objdisc_geometry::vector::{add, centroid, dot};
 use objdisc_geometry::{Cloud, Point, is_finite, quantile, spread_sample};
 
 use crate::Error;
-use crate::bounds::{self, Bounds, add, distance};
+use crate::bounds::{self, Bounds, distance};
 
 /// How far two readings of one surface may differ, as a share of their distance from the sensor.
 /// It covers noise, beam spacing and a degree of error in the pose.
@@ -56,6 +56,8 @@ impl Frame<'_> {
 /// A frame in the tracker's coordinates, which are the map's less an origin.
 pub(crate) struct Placed<'a> {
     pub cloud: &'a Cloud,
+    /// The cloud's own, which are not yet placed.
+    pub points: &'a [Point],
     pub time: f64,
     /// The middle of the points if the sensor's place is not known.
     pub sensor: Point,
@@ -73,6 +75,7 @@ impl<'a> Placed<'a> {
         let matrix = frame.pose.rotation.to_rotation_matrix().cast::<f32>();
         let mut placed = Self {
             cloud: frame.cloud,
+            points: frame.cloud.points(),
             time: frame.time,
             sensor: local(frame.sensor()),
             sensor_is_known: true,
@@ -89,7 +92,7 @@ impl<'a> Placed<'a> {
     }
 
     fn measure(&mut self) {
-        let sample = spread_sample(self.cloud.points(), SAMPLE);
+        let sample = spread_sample(self.points, SAMPLE);
         let mut sample: Vec<_> = sample.into_iter().filter_map(|index| self.point(index)).collect();
         // Some drivers put missing returns at the sensor.
         sample.retain(|&point| point != self.sensor);
@@ -106,8 +109,9 @@ impl<'a> Placed<'a> {
     }
 
     /// `None` for a missing return.
+    #[inline]
     pub fn point(&self, index: u32) -> Option<Point> {
-        Some(self.place(self.cloud.points()[index as usize])).filter(is_sane)
+        Some(self.place(self.points[index as usize])).filter(is_sane)
     }
 
     #[inline]
@@ -125,6 +129,7 @@ impl<'a> Placed<'a> {
     }
 }
 
-pub(crate) fn is_sane(point: &Point) -> bool {
-    point.iter().all(|value| value.abs() < FARTHEST)
+#[inline]
+pub(crate) fn is_sane(&[x, y, z]: &Point) -> bool {
+    (x.abs() < FARTHEST) & (y.abs() < FARTHEST) & (z.abs() < FARTHEST)
 }

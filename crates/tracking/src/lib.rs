@@ -6,6 +6,7 @@ mod division;
 mod error;
 mod frame;
 mod fusion;
+mod lifecycle;
 mod links;
 mod motion;
 mod nearest;
@@ -26,6 +27,3 @@ pub use frame::Frame;
 pub use pose_check::{PoseFault, check_poses};
 pub use track::{InstanceId, Track};
 pub use tracker::{Tracker, Update};
-pub(crate) fn tune(n: &str, d: f32) -> f32 {
-    std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
-}

@@ -10,6 +10,8 @@ use crate::{InstanceId, Track};
 
 /// The most tracks in one segment, and the most neighbours of one track, whose votes are kept.
 const MAX_LINKS: usize = 24;
+/// A merge is harder to undo than to put off, so it takes this many votes for each one against.
+const MAJORITY: f32 = 1.5;
 
 /// Counts the frame's votes. Returns the merges, each as the number that ends and the one that
 /// goes on.
@@ -33,7 +35,10 @@ pub(crate) fn merge_by_votes(
             match patch_of.get(&link.other) {
                 Some(other) if other == patch => {
                     link.together = link.together.saturating_add(1);
-                    due.extend((link.together > link.apart).then_some((id, link.other)));
+                    due.extend(
+                        (link.together as f32 > MAJORITY * link.apart as f32)
+                            .then_some((id, link.other)),
+                    );
                 }
                 Some(_) => link.apart = link.apart.saturating_add(1),
                 None => {}

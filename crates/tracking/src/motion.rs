@@ -20,7 +20,9 @@ const FEWEST_POSITIONS: usize = 4;
 const FREE_SHARE: f32 = 0.25;
 /// The frames in a row in which it must do so.
 const DISPLACED_FRAMES: u8 = 2;
-/// Its travel must be this many times its scatter about a straight path, as that of a wrong pose
+/// The tolerances that it must travel within the window.
+const LEAST_TRAVEL: f32 = 1.5;
+/// Its travel must also be this many times its scatter about a straight path, as that of a wrong pose
 /// or a changing segment is not.
 const STEADINESS: f32 = 10.0;
 
@@ -46,7 +48,7 @@ impl Motion {
         {
             self.path.pop_front();
         }
-        let is_displaced = free_share > crate::tune("FREE", FREE_SHARE);
+        let is_displaced = free_share > FREE_SHARE;
         self.displaced_frames =
             if is_displaced { self.displaced_frames.saturating_add(1) } else { 0 };
 
@@ -60,9 +62,7 @@ impl Motion {
             let travel = distance(velocity, [0.0; 3]) * (time - self.path[0].0) as f32;
             self.displaced_frames >= DISPLACED_FRAMES
                 && self.path.len() >= FEWEST_POSITIONS
-                && travel
-                    > (tolerance * crate::tune("START", 1.5))
-                        .max(crate::tune("STEADY", STEADINESS) * scatter)
+                && travel > (tolerance * LEAST_TRAVEL).max(STEADINESS * scatter)
         };
         self.velocity = if self.moving { velocity } else { [0.0; 3] };
         self.moved_at = (self.moving && is_displaced).then_some(time).or(self.moved_at);

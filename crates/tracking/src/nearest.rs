@@ -3,9 +3,8 @@
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use fearless_simd_macros::simd;
 use objdisc_geometry::Point;
-use rstar::Envelope;
 
-use crate::bounds::{around, grown};
+use crate::bounds::{around, grown, inside};
 
 const LANES: usize = 16;
 /// Queries that share one list of candidates. Thinned points come in spatial order.
@@ -28,8 +27,7 @@ pub(crate) fn nearest_within(
     let level = Level::new();
     for run in queries.chunks(RUN) {
         let region = grown(&around(run.iter().copied()), reach);
-        candidates.clear();
-        candidates.extend((0..targets.len()).filter(|&at| region.contains_point(&targets[at])));
+        inside(&region, targets, &mut candidates);
         for block in run.chunks(LANES) {
             let (squares, places) =
                 dispatch!(level, simd => search(simd, block, targets, &candidates));

@@ -1,17 +1,17 @@
 //! Which tracks' surfaces a patch lies on.
 
 use objdisc_geometry::Point;
-use objdisc_geometry::vector::sub;
+use objdisc_geometry::vector::{add, sub};
 use rstar::Envelope;
 
 use crate::Track;
-use crate::bounds::{self, Bounds, add};
+use crate::bounds::{self, Bounds};
 use crate::nearest::{Match, nearest_within};
 use crate::patch::{Patch, some_of};
 
 /// The share of a patch, or of a track, that makes an overlap more than a touch.
 const PATCH_SHARE: f32 = 0.15;
-const TRACK_SHARE: f32 = 0.3;
+const TRACK_SHARE: f32 = 0.4;
 /// The points of a track that are tried against a patch.
 pub(crate) const PROBES: usize = 48;
 

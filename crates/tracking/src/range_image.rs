@@ -8,7 +8,7 @@ use crate::frame::Placed;
 /// Pixels along an edge of the cube. One spans 0.7° at most.
 const SIDE: usize = 160;
 /// Enough points to fill the pixels that a camera or lidar covers.
-const POINTS: usize = 65_536;
+const POINTS: usize = 40_000;
 
 /// What a frame says of a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub(crate) struct RangeImage {
 impl RangeImage {
     pub fn new(frame: &Placed) -> Self {
         let mut squares = vec![f32::INFINITY; 6 * SIDE * SIDE];
-        let points = if frame.sensor_is_known { frame.cloud.points() } else { &[] };
+        let points = if frame.sensor_is_known { frame.points } else { &[] };
         // An odd step cannot skip the same beams of a lidar in every column.
         for &point in points.iter().step_by((points.len() / POINTS) | 1) {
             let ray = sub(frame.place(point), frame.sensor);

@@ -1,38 +1,52 @@
-//! Gives a moving object that comes back into sight the number that it had.
+//! Gives an object that comes back into sight, or has shifted unseen, the number that it had.
 
 use rstar::Envelope;
 
-use crate::bounds::{distance, grown};
+use crate::bounds::{around, distance, grown};
 use crate::store::Store;
 use crate::{InstanceId, Track};
 
 /// A new track is compared with the lost ones at these counts of sightings, as its size firms up.
 const COMPARED_AT: [u32; 4] = [6, 12, 24, 48];
 /// It must be within this many times its own size of where the other was lost.
-const REACH: f32 = 3.0;
+const MOVING_REACH: f32 = 3.0;
+const STANDING_REACH: f32 = 0.5;
 /// Their sizes must be within this ratio.
 const SIZE_RATIO: f32 = 1.3;
 
-/// The nearest track that moved, had this one's size, and was lost before this one appeared.
-pub(crate) fn earlier_self(store: &Store, track: &Track) -> Option<InstanceId> {
-    if !(track.motion.moving && COMPARED_AT.contains(&track.sightings)) {
+/// Gives those of the `seen` tracks that are back their earlier numbers. Returns the numbers that
+/// end and go on.
+pub(crate) fn resume_returned(
+    store: &mut Store,
+    seen: impl Iterator<Item = InstanceId>,
+) -> Vec<(InstanceId, InstanceId)> {
+    let resumed = seen.filter_map(|id| {
+        let earlier = earlier_self(store, store.get(id)?)?;
+        resume(store, id, earlier).map(|()| (id, earlier))
+    });
+    resumed.collect()
+}
+
+/// The nearest track of this one's size that was lost before this one appeared.
+fn earlier_self(store: &Store, track: &Track) -> Option<InstanceId> {
+    if !COMPARED_AT.contains(&track.sightings) {
         return None;
     }
-    let bounds = track.shape.bounds();
+    let (middle, moving) = (track.shape.bounds().center(), track.motion.moving);
+    let reach = track.size * if moving { MOVING_REACH } else { STANDING_REACH };
     let is_alike = |other: &Track| {
-        other.motion.moved_at.is_some()
-            && (other.motion.moving || other.gone)
+        (other.gone || (moving && other.motion.moving))
+            && other.motion.moved_at.is_some() == moving
             && other.last_seen < track.first_seen
             && other.size.max(track.size) < SIZE_RATIO * other.size.min(track.size)
     };
-    let alike =
-        store.within(grown(&bounds, REACH * track.size)).filter(|(other, _)| is_alike(other));
-    let apart = alike.map(|(other, place)| (distance(place.center(), bounds.center()), other.id));
+    let alike = store.within(grown(&around([middle]), reach)).filter(|(other, _)| is_alike(other));
+    let apart = alike.map(|(other, place)| (distance(place.center(), middle), other.id));
     apart.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
 }
 
 /// The track goes on under the earlier number.
-pub(crate) fn resume(store: &mut Store, id: InstanceId, earlier: InstanceId) -> Option<()> {
+fn resume(store: &mut Store, id: InstanceId, earlier: InstanceId) -> Option<()> {
     let (mut track, earlier) = (store.remove(id)?, store.remove(earlier)?);
     track.id = earlier.id;
     track.inherit_ids(earlier.former_ids, id);

@@ -1,9 +1,10 @@
 //! The fused surface of an object.
 
+use objdisc_geometry::vector::add;
 use objdisc_geometry::{Point, Rgb};
 use serde::{Deserialize, Serialize};
 
-use crate::bounds::{self, Bounds, add};
+use crate::bounds::{self, Bounds};
 use crate::frame::is_sane;
 use crate::nearest::nearest_within;
 use crate::patch::{self, Patch};

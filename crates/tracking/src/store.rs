@@ -1,6 +1,6 @@
 //! The tracks, by number and by place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
@@ -18,6 +18,8 @@ type Entry = GeomWithData<Rectangle<Point>, InstanceId>;
 pub(crate) struct Store {
     tracks: BTreeMap<InstanceId, (Track, Bounds)>,
     index: RTree<Entry>,
+    /// Has all the tracks that are moving and not gone.
+    moving: BTreeSet<InstanceId>,
 }
 
 impl Store {
@@ -39,6 +41,7 @@ impl Store {
         let bounds =
             if track.shape.is_valid() { track.shape.bounds() } else { crate::bounds::around([]) };
         self.index.insert(Entry::new(bounds.into(), track.id));
+        self.moving.extend(track.motion.moving.then_some(track.id));
         self.tracks.insert(track.id, (track, bounds));
     }
 
@@ -46,6 +49,15 @@ impl Store {
         let (track, bounds) = self.tracks.remove(&id)?;
         self.index.remove(&Entry::new(bounds.into(), id));
         Some(track)
+    }
+
+    /// Marks the moving tracks that have been out of sight for too long as gone.
+    pub fn mark_lost(&mut self, time: f64) {
+        self.moving.retain(|id| {
+            let Some((track, _)) = self.tracks.get_mut(id) else { return false };
+            track.gone |= track.is_lost(time);
+            track.motion.moving && !track.gone
+        });
     }
 
     /// The tracks whose boxes meet `region`, with those boxes, in order of number.

@@ -10,6 +10,8 @@ use crate::shape::Shape;
 
 /// The sightings that make a track an object.
 const CONFIRMING: u32 = 3;
+/// Those that keep it one when it is gone. With fewer it was likelier a glimpse of a passer-by.
+const CONFIRMING_GONE: u32 = 10;
 /// A track that is missed this many times for each sighting is part of the background.
 const MISSES_EACH: u32 = 2;
 /// The frames that must show its place empty before an object is gone.
@@ -154,12 +156,21 @@ impl Track {
 
     /// Whether it counts as an object after so many `frames`. A short run asks for fewer sightings.
     pub(crate) fn is_confirmed(&self, frames: u64) -> bool {
-        u64::from(self.sightings) >= frames.div_ceil(4).min(CONFIRMING.into())
+        let needed = match self.gone && self.motion.moved_at.is_none() {
+            true => frames.div_ceil(8).min(CONFIRMING_GONE.into()),
+            false => frames.div_ceil(4).min(CONFIRMING.into()),
+        };
+        u64::from(self.sightings) >= needed
             && self.misses <= self.sightings.saturating_mul(MISSES_EACH)
     }
 
     pub(crate) fn is_expired(&self, frames: u64) -> bool {
         !self.is_confirmed(frames) && (self.gone || frames - self.last_frame > PROBATION)
+    }
+
+    /// Whether it moves, and has been out of sight for too long to be expected.
+    pub(crate) fn is_lost(&self, time: f64) -> bool {
+        self.motion.moving && time - self.last_seen > COASTING
     }
 
     /// How far it should have moved since it was last seen.
