@@ -26,6 +26,9 @@ pub struct Corpus {
 
 impl Corpus {
     /// From each document's words, one entry an occurrence, all below `vocabulary`.
+    ///
+    /// # Errors
+    /// A word is not below `vocabulary`, or the corpus is past a limit.
     pub fn from_words(documents: &[impl AsRef<[u32]>], vocabulary: usize) -> Result<Self, Error> {
         let occurrences = documents.iter().map(|words| words.as_ref().len() as u64).sum();
         Self::collect(
@@ -37,6 +40,9 @@ impl Corpus {
 
     /// From a row of `vocabulary` counts for each document. Its occurrences are then in order of
     /// word.
+    ///
+    /// # Errors
+    /// The counts make no whole rows, or the corpus is past a limit.
     pub fn from_counts(counts: &[u32], vocabulary: usize) -> Result<Self, Error> {
         if vocabulary == 0 || !counts.len().is_multiple_of(vocabulary) {
             return Err(Error::Shape { counts: counts.len(), vocabulary });

@@ -34,17 +34,26 @@ pub struct Fit {
 }
 
 /// Finds topics from a random start.
+///
+/// # Errors
+/// A parameter is out of range, the corpus has no words, or the tables would be too large.
 pub fn fit(corpus: &Corpus, params: &Params) -> Result<Fit, Error> {
     fit_with_progress(corpus, None, params, &|_| ControlFlow::Continue(()))
 }
 
 /// Finds topics from proposed classes, so that topic `t` describes class `t`.
+///
+/// # Errors
+/// As [`fit`], and if the classes do not match the documents or the topics.
 pub fn fit_from_classes(corpus: &Corpus, classes: &Classes, params: &Params) -> Result<Fit, Error> {
     fit_with_progress(corpus, Some(classes), params, &|_| ControlFlow::Continue(()))
 }
 
 /// [`fit`] or [`fit_from_classes`], reporting the share done at each sweep to a callback that can
 /// cancel the job.
+///
+/// # Errors
+/// As [`fit_from_classes`], and [`Error::Cancelled`] when `progress` breaks.
 pub fn fit_with_progress(
     corpus: &Corpus,
     classes: Option<&Classes>,

@@ -6,9 +6,10 @@
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use fearless_simd_macros::simd;
+use rayon::prelude::*;
 
-use crate::Model;
 use crate::table::WIDE;
+use crate::{Corpus, Model};
 
 const MAX_ITERATIONS: usize = 200;
 
@@ -40,7 +41,15 @@ struct Known {
 }
 
 impl Model {
-    /// Infers a document's topics from its words. Words beyond the vocabulary count as unseen.
+    /// Infers the topics of new documents, which are made as those of the fit were: by
+    /// [`Corpus::from_counts`] or [`Corpus::from_words`]. Their vocabulary may be larger.
+    pub fn infer_corpus(&self, corpus: &Corpus) -> Vec<Inference> {
+        let documents = (0..corpus.documents()).into_par_iter();
+        documents.map(|document| self.infer(corpus.words_of(document))).collect()
+    }
+
+    /// Infers one document's topics from its words' numbers, one for each occurrence. For a row of
+    /// counts use [`infer_corpus`](Self::infer_corpus). Words beyond the vocabulary count as unseen.
     ///
     /// The mixture depends only on how often each word occurs.
     pub fn infer(&self, words: &[u32]) -> Inference {

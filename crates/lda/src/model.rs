@@ -60,6 +60,10 @@ impl Model {
     ///
     /// The model takes the priors of `params`. More topics than it has are added after its own, and
     /// a larger vocabulary adds words. After an error the model is unchanged.
+    ///
+    /// # Errors
+    /// As [`fit_from_classes`](crate::fit_from_classes), and if `params` has fewer topics than the
+    /// model.
     pub fn update(
         &mut self,
         corpus: &Corpus,
@@ -73,6 +77,9 @@ impl Model {
     }
 
     /// Checks that the model is whole. Call it on one that was deserialised.
+    ///
+    /// # Errors
+    /// Its counts contradict each other, or a prior is out of range.
     pub fn validate(&self) -> Result<(), Error> {
         if self.counts.is_empty() || !self.counts.len().is_multiple_of(self.topics()) {
             return Err(Error::Damaged("its counts are not a whole number of words"));

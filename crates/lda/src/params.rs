@@ -47,6 +47,9 @@ impl Default for Params {
 
 impl Params {
     /// Checks every value. A fit does so too; call this to fail before a corpus is made.
+    ///
+    /// # Errors
+    /// Names the first value that is out of range.
     pub fn validate(&self) -> Result<(), Error> {
         check_count("topics", self.topics, 1..=MAX_TOPICS)?;
         check_range("alpha", self.alpha, PRIORS)?;

@@ -23,6 +23,9 @@ pub struct TopicScore {
 ///
 /// The score rises until there are enough topics and then levels off, so choose the count at the
 /// bend. `params.topics` is not used.
+///
+/// # Errors
+/// As [`fit`](crate::fit()), for any of the counts.
 pub fn score_topic_counts(
     corpus: &Corpus,
     counts: impl IntoIterator<Item = usize>,
