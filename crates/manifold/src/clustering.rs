@@ -2,8 +2,8 @@
 
 use objdisc_hierarchy::Dendrogram;
 
-use crate::Error;
 use crate::joining::{Candidate, Joining, renumbered};
+use crate::{Algorithm, Error};
 
 /// A new item may lie this many times as far from its nearest member as that member's neighbourhood
 /// reaches.
@@ -29,11 +29,13 @@ pub struct Clustering {
     pub candidates: Vec<Candidate>,
     /// The [recall](crate::NeighborGraph::recall) of the neighbour search.
     pub recall: f32,
+    /// What ran.
+    pub algorithm: Algorithm,
 }
 
 impl Clustering {
     /// Fragments that are clusters as they stand.
-    pub(crate) fn unjoined(labels: Vec<usize>, recall: f32) -> Self {
+    pub(crate) fn unjoined(labels: Vec<usize>, recall: f32, algorithm: Algorithm) -> Self {
         let clusters = labels.iter().max().map_or(0, |last| last + 1);
         Self {
             fragments: labels.clone(),
@@ -42,19 +44,21 @@ impl Clustering {
             tree: None,
             candidates: Vec::new(),
             recall,
+            algorithm,
         }
     }
 
     /// Fragments joined into `clusters`, or into the likeliest number.
     pub(crate) fn joined(
-        joining: Joining,
+        (joining, algorithm): (Joining, Algorithm),
         clusters: Option<usize>,
         recall: f32,
     ) -> Result<Self, Error> {
         let clusters = clusters.unwrap_or_else(|| joining.likeliest());
         let Joining { fragments, links, candidates } = joining;
         let tree = Some(Dendrogram::from_links(links.len() + 1, links)?);
-        let uncut = Self { labels: Vec::new(), clusters, fragments, tree, candidates, recall };
+        let uncut =
+            Self { labels: Vec::new(), clusters, fragments, tree, candidates, recall, algorithm };
         Ok(Self { labels: uncut.cut(clusters)?, ..uncut })
     }
 

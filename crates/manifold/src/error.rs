@@ -52,6 +52,22 @@ pub enum Error {
         /// The number of different items.
         distinct: usize,
     },
+    /// The rows that [`cluster_rows`](crate::cluster_rows) was given differ in length.
+    #[error("row {item} (counted from 0) has {found} values, but the first has {width}")]
+    Ragged {
+        /// The row.
+        item: usize,
+        /// Its length.
+        found: usize,
+        /// That of the first.
+        width: usize,
+    },
+    /// The rows do not suit the [`patch_mixture`](crate::patch_mixture).
+    #[error(
+        "a mixture of patches needs the L2 distance, rows that span at most 8 dimensions, and \
+         enough different ones: 40, and 4 for each cluster"
+    )]
+    NoPoints,
     /// CEMD was asked for on rows that are whitened first.
     #[error("whitened rows are no histograms, so CEMD cannot compare them: use L1 or L2")]
     WhitenedCemd,

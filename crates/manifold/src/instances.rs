@@ -1,6 +1,6 @@
 //! Clustering in two levels: items into instances, and instances into kinds.
 
-use crate::cluster::cluster_distinct;
+use crate::cluster::{Choice, cluster_distinct};
 use crate::items::Items;
 use crate::progress::{Progress, Stage};
 use crate::rows::Rows;
@@ -40,5 +40,12 @@ pub fn cluster_instances(
     let whitened = whitening.apply(&steady)?;
     let items = Items::of_rows(Rows::new(&whitened, steady_width)?, params.distance)?;
     let kinds = Items::of_rows(Rows { values: &distinct.values, width }, params.distance)?;
-    cluster_distinct(&distinct, &items, Some(&kinds), params, stage.part(0.5, 1.0))
+    cluster_distinct(
+        Choice::GraphLinkage,
+        &distinct,
+        &items,
+        Some(&kinds),
+        params,
+        stage.part(0.5, 1.0),
+    )
 }

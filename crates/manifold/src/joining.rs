@@ -39,6 +39,14 @@ pub(crate) struct Joining {
 }
 
 impl Joining {
+    /// A label for each item in `clusters` clusters, if there are that many fragments.
+    pub fn cut(&self, clusters: usize) -> Option<Vec<usize>> {
+        let mut sets = Sets::new(self.links.len() + 1);
+        let joined = &self.links[..(self.links.len() + 1).checked_sub(clusters)?];
+        joined.iter().for_each(|&(a, b, _)| _ = sets.join(a, b));
+        Some(self.fragments.iter().map(|&fragment| sets.root(fragment)).collect())
+    }
+
     /// The number of clusters with the best evidence, and the smallest such number.
     pub fn likeliest(&self) -> usize {
         self.candidates

@@ -24,7 +24,8 @@ pub fn cluster(args: &Cluster, seed: u64) -> Result<()> {
     found.labels.iter().try_for_each(|label| writeln!(out, "{label}"))?;
     out.flush()?;
     let (rows, columns) = (counted(found.labels.len(), "row"), counted(table.width, "column"));
-    say(format_args!("Sorted {rows} of {columns} into {}.", counted(found.clusters, "class")));
+    let classes = counted(found.clusters, "class");
+    say(format_args!("Sorted {rows} of {columns} into {classes}, by {}.", found.algorithm));
     say_recall(found.recall);
     Ok(())
 }

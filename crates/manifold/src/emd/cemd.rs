@@ -8,7 +8,7 @@ use super::correlation::correlation_costs;
 use super::exact::emd_by;
 use super::greedy::Ranking;
 use super::{MAX_BINS, checked_mass};
-use crate::Error;
+use crate::{Error, Number};
 
 /// A distance between histograms under which mass moves cheaply between bins that rise and fall
 /// together.
@@ -29,7 +29,12 @@ impl Cemd {
     /// Fits the ground cost to one or more histograms, each a row of `width` bins.
     ///
     /// A bin that never varies costs 1 to reach from any other.
-    pub fn fit(values: &[f32], width: usize) -> Result<Self, Error> {
+    ///
+    /// # Errors
+    /// The values make no whole histograms, or one is all zero, too long, or has a mass that is
+    /// negative or not finite as an `f32`.
+    pub fn fit<T: Number>(values: &[T], width: usize) -> Result<Self, Error> {
+        let values = &*T::narrowed(values);
         if values.is_empty() || !values.len().is_multiple_of(width) {
             return Err(Error::Histograms { values: values.len(), width });
         }
@@ -52,14 +57,21 @@ impl Cemd {
     }
 
     /// The [`emd`](crate::emd) under this ground cost. Errors call `a` item 0 and `b` item 1.
-    pub fn exact(&self, a: &[f32], b: &[f32]) -> Result<f64, Error> {
+    ///
+    /// # Errors
+    /// As `emd`, and if a histogram has another number of bins than were fitted.
+    pub fn exact<T: Number>(&self, a: &[T], b: &[T]) -> Result<f64, Error> {
         self.check_widths(a, b)?;
         emd_by(a, b, |from, to| self.cost(from, to).into())
     }
 
     /// The cost of always moving mass along the cheapest route left: never below
     /// [`exact`](Self::exact), and far faster.
-    pub fn greedy(&self, a: &[f32], b: &[f32]) -> Result<f32, Error> {
+    ///
+    /// # Errors
+    /// As [`exact`](Self::exact), with the masses taken as `f32`.
+    pub fn greedy<T: Number>(&self, a: &[T], b: &[T]) -> Result<f32, Error> {
+        let (a, b) = (&*T::narrowed(a), &*T::narrowed(b));
         self.check_widths(a, b)?;
         let moved = checked_mass(0, a)?.min(checked_mass(1, b)?);
         let ranking =
@@ -71,6 +83,9 @@ impl Cemd {
     }
 
     /// Checks that the ground cost is whole. Call it on one that was deserialised.
+    ///
+    /// # Errors
+    /// [`Error::DamagedGroundCost`] if it is not.
     pub fn validate(&self) -> Result<(), Error> {
         let whole = (1..=MAX_BINS).contains(&self.width)
             && self.costs.len() == self.width * (self.width - 1) / 2
@@ -84,7 +99,7 @@ impl Cemd {
         if row == column { 0.0 } else { self.costs[row * (row - 1) / 2 + column] }
     }
 
-    fn check_widths(&self, a: &[f32], b: &[f32]) -> Result<(), Error> {
+    fn check_widths<T>(&self, a: &[T], b: &[T]) -> Result<(), Error> {
         match [a.len(), b.len()].into_iter().find(|&bins| bins != self.width) {
             Some(found) => Err(Error::Bins { found, expected: self.width }),
             None => Ok(()),

@@ -4,7 +4,7 @@
 
 use super::simplex::{Flow, Transport};
 use super::{LARGEST, checked_mass};
-use crate::Error;
+use crate::{Error, Number};
 
 /// The lighter histogram's mass in the solver's units, to within a factor of two.
 const UNITS: f64 = (1u128 << 80) as f64;
@@ -18,23 +18,27 @@ const COARSE: f64 = 1e-11;
 /// `cost` has a row for each bin of `a` and a column for each bin of `b`. It may be any finite
 /// matrix: it need not be square, symmetric, positive or a metric. Errors call `a` item 0 and `b`
 /// item 1.
-pub fn emd(a: &[f64], b: &[f64], cost: &[f64]) -> Result<f64, Error> {
+///
+/// # Errors
+/// A histogram is all zero, too long, or has a mass that is negative or not finite; or `cost` has
+/// the wrong size or a value that is not finite.
+pub fn emd<T: Number>(a: &[T], b: &[T], cost: &[T]) -> Result<f64, Error> {
     if a.len().checked_mul(b.len()) != Some(cost.len()) {
         return Err(Error::CostShape { costs: cost.len(), rows: a.len(), columns: b.len() });
     }
-    let is_bad = |cost: &f64| !(-LARGEST..=LARGEST).contains(cost);
+    let is_bad = |cost: &T| !(-LARGEST..=LARGEST).contains(&cost.to_f64());
     if let Some(place) = cost.iter().position(is_bad) {
         return Err(Error::Cost {
             row: place / b.len(),
             column: place % b.len(),
-            value: cost[place],
+            value: cost[place].to_f64(),
         });
     }
-    emd_by(a, b, |row, column| cost[row * b.len() + column])
+    emd_by(a, b, |row, column| cost[row * b.len() + column].to_f64())
 }
 
 /// [`emd`] for a finite cost given as a function of a bin of `a` and a bin of `b`.
-pub(super) fn emd_by<T: Copy + Into<f64>>(
+pub(super) fn emd_by<T: Number>(
     a: &[T],
     b: &[T],
     cost: impl Fn(usize, usize) -> f64,
@@ -55,13 +59,14 @@ struct Filled {
 }
 
 impl Filled {
-    fn new<T: Copy + Into<f64>>(histogram: &[T], moved: f64) -> Self {
+    fn new<T: Number>(histogram: &[T], moved: f64) -> Self {
         // Dividing by a power of two rounds nothing, so masses that balance still do.
         let scale =
             f64::from_bits(moved.to_bits() & f64::INFINITY.to_bits()).max(f64::MIN_POSITIVE);
         // No bin can give more than is moved in all, so a cap changes nothing and prevents
         // overflow.
-        let units = histogram.iter().map(|&mass| ((mass.into() / scale).min(4.0) * UNITS) as i128);
+        let units =
+            histogram.iter().map(|&mass| ((mass.to_f64() / scale).min(4.0) * UNITS) as i128);
         let (bins, units) = units.enumerate().filter(|&(_, units)| units > 0).unzip();
         Self { bins, units }
     }

@@ -36,6 +36,13 @@ impl<const D: usize> KdTree<D> {
         self.nearest_by(query, |offset| offset * offset, list);
     }
 
+    /// The nearest point to `query`, and its squared Euclidean distance.
+    pub fn closest(&self, query: &[f32; D]) -> Neighbor {
+        let mut list = [Neighbor::NONE];
+        self.nearest(query, &mut list);
+        list[0]
+    }
+
     /// As `nearest`, where a distance is the sum of `term` over the axes.
     fn nearest_by(
         &self,

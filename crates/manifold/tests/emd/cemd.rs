@@ -90,7 +90,7 @@ fn exact_moves_shared_mass_when_that_is_cheaper() {
 
 #[test]
 fn bad_histograms_are_named() {
-    assert_eq!(Cemd::fit(&[], 2), Err(Error::Histograms { values: 0, width: 2 }));
+    assert_eq!(Cemd::fit::<f32>(&[], 2), Err(Error::Histograms { values: 0, width: 2 }));
     assert_eq!(Cemd::fit(&[1.0], 0), Err(Error::Histograms { values: 1, width: 0 }));
     assert_eq!(Cemd::fit(&[1.0, 0.0, 0.0, 0.0], 2), Err(Error::EmptyHistogram(1)));
     let cemd = Cemd::fit(&[1.0, 2.0], 2).unwrap();
@@ -113,4 +113,18 @@ fn a_saved_ground_cost_comes_back_and_a_damaged_one_is_noticed() {
     for damaged in [r#"{"width": 3, "costs": [1.0]}"#, r#"{"width": 2, "costs": [-1.0]}"#] {
         assert_eq!(load(damaged).validate(), Err(Error::DamagedGroundCost));
     }
+}
+
+#[test]
+fn both_float_types_give_the_same_distances() {
+    let singles = [4.0_f32, 5.0, 1.0, 1.0, 1.0, 8.0, 3.0, 2.0, 5.0];
+    let doubles = singles.map(f64::from);
+    let cemd = Cemd::fit(&singles, 3).unwrap();
+    assert_eq!(cemd, Cemd::fit(&doubles, 3).unwrap());
+    let exact = objdisc_manifold::emd(&singles[..3], &singles[3..6], &cemd.ground_cost());
+    assert_eq!(exact, cemd.exact(&doubles[..3], &doubles[3..6]));
+    assert_eq!(
+        cemd.greedy(&singles[..3], &singles[6..]),
+        cemd.greedy(&doubles[..3], &doubles[6..])
+    );
 }

@@ -92,7 +92,7 @@ fn masses_of_any_size_work() {
 #[test]
 fn bad_input_is_named() {
     assert_eq!(emd(&[1.0], &[0.0], &[1.0]), Err(Error::EmptyHistogram(1)));
-    assert_eq!(emd(&[], &[], &[]), Err(Error::EmptyHistogram(0)));
+    assert_eq!(emd::<f64>(&[], &[], &[]), Err(Error::EmptyHistogram(0)));
     assert_eq!(
         emd(&[1.0], &[1.0; 2], &[1.0]),
         Err(Error::CostShape { costs: 1, rows: 1, columns: 2 })

@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use super::merging::{EVENNESS_LOSS, SLACK};
-use super::mixture::{Mixture, united};
+use super::patches::{Mixture, united};
 use super::sample::Sample;
 
 /// The most that one point can count against it, in nats, so that an outlier does not keep a patch
@@ -12,7 +12,7 @@ use super::sample::Sample;
 const MAX_LOSS: f32 = 10.0;
 
 /// The mixture without such patches. No two neighbours go at once, and at least `fewest` are left.
-pub(super) fn dissolve<const D: usize>(
+pub(super) fn prune<const D: usize>(
     sample: &Sample<D>,
     mixture: Mixture<D>,
     fewest: usize,

@@ -21,16 +21,9 @@ const MAX_CIRCLE_NOISE: f32 = 0.12;
 
 /// Flat, a bent curve, a bent surface or an arc of a circle.
 pub(super) fn fit<const D: usize>(sample: &Sample<D>, members: &[Member]) -> Shape<D> {
-    let Moments { mass, mean, scatter, blur } = Moments::of(sample, members);
-    let pairs = eigen(scatter);
-    let spreads = pairs.map(|pair| pair.0);
-    let flat = Shape::flat(
-        mass,
-        mean,
-        pairs.map(|pair| pair.1),
-        spreads.map(|spread| spread + blur),
-        sample.width,
-    );
+    let moments = Moments::of(sample, members);
+    let Moments { mass, blur, .. } = moments;
+    let (flat, spreads) = principal(sample, &moments);
     if mass < POINTS_TO_BEND || sample.width < 2 {
         return flat;
     }
@@ -39,6 +32,20 @@ pub(super) fn fit<const D: usize>(sample: &Sample<D>, members: &[Member]) -> Sha
         (1..sample.width.min(3)).filter(|&dimension| mass >= POINTS_TO_BEND * dimension as f32);
     let bent = dimensions.filter_map(|dimension| fit.quadratic(dimension)).chain(fit.arc());
     bent.fold(flat, |best, shape| if shape.cost() < best.cost() { shape } else { best })
+}
+
+/// The Gaussian with these moments.
+pub(super) fn flat<const D: usize>(sample: &Sample<D>, moments: &Moments<D>) -> Shape<D> {
+    principal(sample, moments).0
+}
+
+/// The flat patch, and the variance along each of its axes without the blur.
+fn principal<const D: usize>(sample: &Sample<D>, moments: &Moments<D>) -> (Shape<D>, Vector<D>) {
+    let Moments { mass, mean, scatter, blur } = *moments;
+    let pairs = eigen(scatter);
+    let (spreads, axes) = (pairs.map(|pair| pair.0), pairs.map(|pair| pair.1));
+    let variances = spreads.map(|spread| spread + blur);
+    (Shape::flat(mass, mean, axes, variances, sample.width), spreads)
 }
 
 /// A flat patch, with the sums that are needed to bend it.

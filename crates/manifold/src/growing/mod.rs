@@ -1,14 +1,18 @@
 //! Manifold growing as it was published: labels spread from item to item along the best
 //! continuations.
 
+mod branching;
+mod continuity;
+
+pub use branching::Branching;
+pub use continuity::{Continuity, Patch};
+
 use std::collections::VecDeque;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::graph::check_neighbors;
+use crate::NeighborGraph;
 use crate::items::Items;
-use crate::{Error, NeighborGraph, Patch};
 
 /// The weight of the scaled projected distance in the continuity score. Erai gives none.
 const ALPHA: f32 = 0.5;
@@ -16,50 +20,9 @@ const ALPHA: f32 = 0.5;
 /// The neighbours that make an item's patch, with the item itself. Erai gives no number.
 const PATCH_NEIGHBORS: usize = 8;
 
-/// To how many of its best neighbours an item passes its label.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Branching {
-    /// To those of its first `k` that have no label yet.
-    Static {
-        /// The branching factor.
-        k: usize,
-    },
-    /// To the first `k_min` that have no label yet, looking through as many as `k_max`. This lets a
-    /// cluster jump a gap.
-    Dynamic {
-        /// How many unlabelled neighbours are sought.
-        k_min: usize,
-        /// How many neighbours are looked at.
-        k_max: usize,
-    },
-}
-
-impl Branching {
-    /// Erai's best setting under CEMD.
-    pub const PUBLISHED: Self = Self::Dynamic { k_min: 1, k_max: 21 };
-
-    /// How many neighbours are labelled at most, and how many are looked at.
-    fn limits(self) -> (usize, usize) {
-        match self {
-            Self::Static { k } => (k, k),
-            Self::Dynamic { k_min, k_max } => (k_min, k_max),
-        }
-    }
-
-    pub(crate) fn check(self) -> Result<(), Error> {
-        match self {
-            Self::Static { k } => check_neighbors("k", k),
-            Self::Dynamic { k_min, k_max } => {
-                check_neighbors("k_max", k_max)?;
-                Error::check_count("k_min", k_min, (1..=k_max).contains(&k_min), "from 1 to k_max")
-            }
-        }
-    }
-
-    /// The degree of the graph that growing needs.
-    pub(crate) fn neighbors(self) -> usize {
-        self.limits().1.max(PATCH_NEIGHBORS)
-    }
+/// The degree of the graph that growing needs.
+pub(crate) fn degree(branching: Branching) -> usize {
+    branching.limits().1.max(PATCH_NEIGHBORS)
 }
 
 /// The cluster of each item, numbered in the order in which they were started.

@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::mixture::{BARRIER_DEPTH, Mixture};
+use super::patches::{BARRIER_DEPTH, Mixture};
 use super::sample::Sample;
 use super::valley;
 

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::fitting::fit;
-use super::mixture::{Mixture, united};
+use super::patches::{Mixture, united};
 use super::sample::Sample;
 use super::shape::Shape;
 

@@ -11,7 +11,7 @@ const ROUNDING: f64 = 1e-4;
 
 /// The rows' coordinates in a flat of at most [`POINT_WIDTH`] dimensions that holds them all, and
 /// that number. There must be a row.
-pub(super) fn flattened(rows: Rows) -> Option<(Vec<f32>, usize)> {
+pub(crate) fn flattened(rows: Rows) -> Option<(Vec<f32>, usize)> {
     let vector =
         |item| DVector::from_iterator(rows.width, rows.row(item).iter().map(|&at| at.into()));
     // The rows are sorted, so the middle one is unlikely to be an outlier.

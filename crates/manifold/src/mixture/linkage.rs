@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::contacts::{CORNER, Contact};
+use super::contacts::{CORNER, Contact, contacts};
 use super::sample::{Edge, Sample};
+use super::shape::Shape;
 use super::valley;
 use crate::joining::{Candidate, Link};
 
@@ -21,7 +22,20 @@ const CONFLICT: f32 = 20.0;
 
 /// The links of the patches' merge tree. A height is the evidence, in nats, against that link or an
 /// earlier one.
-pub(super) fn link<const D: usize>(
+pub(super) fn of<const D: usize>(
+    sample: &mut Sample<D>,
+    shapes: &[Shape<D>],
+    patch_of: &[usize],
+) -> Vec<Link> {
+    let contacts = contacts(sample, shapes, patch_of);
+    let degrees: Vec<usize> = sample.links.iter().map(Vec::len).collect();
+    let links = link(sample, &contacts, patch_of, shapes.len());
+    // The gaps that were bridged on the way are open again.
+    sample.links.iter_mut().zip(degrees).for_each(|(links, degree)| links.truncate(degree));
+    links
+}
+
+fn link<const D: usize>(
     sample: &mut Sample<D>,
     contacts: &[Contact],
     patch_of: &[usize],
@@ -135,9 +149,21 @@ fn evidence_against<const D: usize>(
     if elsewhere { closest.min(evidence_at(penalty)) } else { closest }
 }
 
+/// The most evidence that chance gives. The more patches there are, the more borders it has to try.
+pub(super) fn by_chance(patches: usize) -> f32 {
+    2.0 + 3.5 * (patches as f32).ln()
+}
+
 /// Scores each cut of the tree by how far the links that it undoes stand above what chance gives.
-/// The more patches there are, the more borders chance has to try.
 pub(super) fn candidates(links: &[Link]) -> Vec<Candidate> {
-    let by_chance = 2.0 + 3.5 * (links.len() as f32 + 1.0).ln();
+    let by_chance = by_chance(links.len() + 1);
     Candidate::summing(links.iter().rev().map(|link| (link.2.max(0.1) / by_chance).ln()))
+}
+
+/// Whether the tree shows one cluster fewer than `clusters`, and not even a hint of the last.
+pub(super) fn lacks_one(links: &[Link], clusters: usize) -> bool {
+    const HINT: f32 = 8.0;
+    let by_chance = by_chance(links.len() + 1);
+    let cuts_above = |height: f32| links.iter().filter(|link| link.2 > height).count();
+    cuts_above(by_chance) + 2 == clusters && cuts_above(by_chance.min(HINT)) + 2 == clusters
 }

@@ -4,9 +4,8 @@ use rayon::prelude::*;
 
 use super::algebra::{Vector, evenly_spread};
 use super::continuity::kink;
-use super::mixture::Mixture;
+use super::patches::Mixture;
 use super::sample::{NEIGHBORS, Sample};
-use crate::Neighbor;
 
 const SMOOTHING_ROUNDS: usize = 3;
 
@@ -96,9 +95,7 @@ pub(super) fn extended<const D: usize>(
         }
     });
     let patch_of = |point: &Vector<D>| {
-        let mut nearest = [Neighbor::NONE];
-        sample.tree.nearest(point, &mut nearest);
-        let nearest = nearest[0].index as usize;
+        let nearest = sample.tree.closest(point).index as usize;
         let density = |patch: usize| mixture.shapes[patch].log_density(point, sample.blur(nearest));
         rivals[nearest].iter().fold(owner[nearest], |best, &rival| {
             if density(rival) > density(best) { rival } else { best }

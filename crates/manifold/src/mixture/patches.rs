@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::sample::Sample;
 use super::shape::{Member, Shape};
-use super::{blobs, dissolving, fitting, merging, necks, valley};
+use super::{blobs, bottlenecks, fitting, merging, pruning, valley};
 use crate::Error;
 use crate::progress::Stage;
 
@@ -46,14 +46,19 @@ pub(super) struct Mixture<const D: usize> {
 }
 
 impl<const D: usize> Mixture<D> {
-    /// Merges no further than to `fewest` patches.
-    pub fn fit(sample: &Sample<D>, fewest: usize, stage: Stage) -> Result<Self, Error> {
+    /// A patch for each small fragment, of which there are at least about `fewest`.
+    pub fn of_fragments(sample: &Sample<D>, fewest: usize) -> Self {
         let owner = sample.fragments(
             (FRAGMENT_POINTS * sample.width).min(sample.points.len() / (4 * fewest)).max(2),
         );
         let mut members = vec![Vec::new(); owner.iter().max().map_or(0, |last| last + 1)];
         owner.iter().zip(0..).for_each(|(&patch, point)| members[patch].push((point, 1.0)));
-        let mut mixture = Self::new(sample, members, owner);
+        Self::new(sample, members, owner)
+    }
+
+    /// Merges no further than to `fewest` patches.
+    pub fn fit(sample: &Sample<D>, fewest: usize, stage: Stage) -> Result<Self, Error> {
+        let mut mixture = Self::of_fragments(sample, fewest);
         let mut idle = 0;
         for round in 0..MAX_ROUNDS {
             stage.report(1.0 - 0.8_f32.powi(round as i32))?;
@@ -63,14 +68,14 @@ impl<const D: usize> Mixture<D> {
             // The dearer moves wait until merging pairs slows down.
             if 5 * mixture.shapes.len() > 4 * before {
                 mixture = mixture.reduced(sample, fewest, blobs::groups).refined(sample);
-                mixture = dissolving::dissolve(sample, mixture, fewest).refined(sample);
+                mixture = pruning::prune(sample, mixture, fewest).refined(sample);
             }
             idle = if mixture.shapes.len() == before { idle + 1 } else { 0 };
             if idle == PATIENCE {
                 break;
             }
         }
-        Ok(necks::split(sample, mixture))
+        Ok(bottlenecks::split(sample, mixture))
     }
 
     /// Fits a shape to each list of members, leaving out the patches that own no point.
@@ -100,6 +105,19 @@ impl<const D: usize> Mixture<D> {
         };
         let (shapes, adjacent) = members.par_iter().enumerate().map(describe).unzip();
         Self { shapes, members, owner, adjacent }
+    }
+
+    /// The length of the description of the patches and the points, in nats.
+    pub fn cost(&self, sample: &Sample<D>) -> f64 {
+        let of_point = |(index, point)| {
+            let density = |patch: usize| self.shapes[patch].log_density(point, sample.blur(index));
+            let own = density(self.owner[index]);
+            let around =
+                self.around(self.owner[index]).map(|it| f64::from(density(it) - own).exp());
+            f64::from(own) + around.sum::<f64>().ln()
+        };
+        let shapes: f64 = self.shapes.iter().map(|shape| f64::from(shape.own_cost)).sum();
+        shapes - sample.points.iter().enumerate().map(of_point).sum::<f64>()
     }
 
     /// A patch, and then those next to it.
