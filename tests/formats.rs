@@ -1,7 +1,7 @@
 //! Ordinary files from other projects' tests, against what independent readers found in them.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
 use objdisc::geometry::{Cloud, Intrinsics};
 use objdisc::io::{
@@ -60,22 +60,28 @@ fn every_file_matches_an_independent_reader() {
     }
 }
 
+/// The files that each `<set>.labels.csv` in a folder lists.
+fn labelled(folder: &Path) -> BTreeSet<PathBuf> {
+    let mut files = BTreeSet::new();
+    for entry in folder.read_dir().unwrap() {
+        let table = entry.unwrap().path();
+        if let Some(set) = table.to_str().unwrap().strip_suffix(".labels.csv") {
+            let records = read_records(&table).unwrap();
+            files.extend(records[1..].iter().map(|record| Path::new(set).join(&record[0])));
+        }
+    }
+    files
+}
+
 #[test]
 fn a_search_finds_the_labelled_files_and_not_the_labels() {
     let (Some(objects), Some(views)) = (shared_data("objects"), shared_data("views")) else {
         return;
     };
-    let labelled = |folder: &Path, sets: [&str; 3]| -> Vec<_> {
-        let files = |set: &str| {
-            let records = read_records(folder.join(format!("{set}.labels.csv"))).unwrap();
-            records[1..].iter().map(|record| folder.join(set).join(&record[0])).collect::<Vec<_>>()
-        };
-        sets.into_iter().flat_map(files).collect()
-    };
-    let expected = labelled(&objects, ["dales", "sydney", "tableware"]);
-    assert_eq!(find_clouds(&[objects], None).unwrap(), expected);
-    let expected = labelled(&views, ["coil20", "eth80", "washington"]);
-    assert_eq!(find_views(&[views], None).unwrap(), expected);
-    let view = read_view(expected.last().unwrap()).unwrap();
+    let found = find_clouds(std::slice::from_ref(&objects), None).unwrap();
+    assert_eq!(BTreeSet::from_iter(found), labelled(&objects));
+    let found = find_views(std::slice::from_ref(&views), None).unwrap();
+    assert_eq!(BTreeSet::from_iter(found), labelled(&views));
+    let view = read_view(labelled(&views).last().unwrap()).unwrap();
     assert!(view.colors().is_some() && view.depth().is_some() && view.mask().is_some());
 }

@@ -4,7 +4,7 @@
 //! like one at any other offset, since only that one measures the same thing. Likeness is taken
 //! between ranks, so that no unit or outlier matters.
 
-/// The neighbouring points that are sampled together. Any two such runs are also in step under a
+/// The neighbouring points that are sampled together. Half as many are in step under a
 /// layout that is two, three or four times as wide.
 pub(super) const RUN_POINTS: usize = 24;
 
@@ -88,11 +88,13 @@ fn mean_step(ranks: &[f32], run: usize, lag: usize) -> f32 {
 /// Whether neighbouring points differ more than far ones on most axes, which they do when each
 /// holds another part of a wider point. A lidar that takes turns between lasers does so on one.
 fn alternates(ranks: &[f32], width: usize, margin: f32) -> bool {
-    let far = ranks.len() / (RUN_POINTS * width) / 2 * RUN_POINTS;
+    let runs = ranks.len() / (RUN_POINTS * width);
+    // The half run keeps far points out of step with any usual number of lasers.
+    let far = runs / 2 * RUN_POINTS + RUN_POINTS / 2;
     let step = |axis: usize, lag: usize| {
         let column = ranks[axis..].iter().step_by(width);
         let steps = column.clone().zip(column.skip(lag)).map(|(a, b)| (a - b).abs());
         steps.sum::<f32>() / (ranks.len() / width - lag) as f32
     };
-    far > 0 && (0..3).filter(|&axis| step(axis, 1) > margin * step(axis, far)).count() >= 2
+    runs > 2 && (0..3).filter(|&axis| step(axis, 1) > margin * step(axis, far)).count() >= 2
 }

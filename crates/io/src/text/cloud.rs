@@ -66,7 +66,11 @@ pub(crate) fn holds_points(source: Source) -> Result<bool, Fault> {
     let header = header.map(|(_, names)| names).unwrap_or_default();
     let numeric = layout.numeric();
     let lists_files = header.first().is_some_and(|name| names::is_file(name));
-    if numeric.len() < 3 || lists_files || header.iter().any(|name| names::is_motion(name)) {
+    if numeric.len() < 3
+        || lists_files
+        || header.iter().any(|name| names::is_motion(name))
+        || holds_poses(&layout)
+    {
         return Ok(false);
     }
     let mut filled = layout.columns.iter().filter(|&&content| content != Content::Nothing);
@@ -75,6 +79,30 @@ pub(crate) fn holds_points(source: Source) -> Result<bool, Fault> {
     let shaped = has_name || (0..3).all(|_| filled.next() == Some(&Content::Numbers));
     let is_label = |&at: &usize| header.get(at).is_some_and(|name| names::is_label(name));
     Ok(named_columns(&layout)?.is_some() || (shaped && !numeric[..3].iter().any(is_label)))
+}
+
+/// Whether the rows are KITTI's 3 x 4 poses, TUM's with their quaternions, or one pose or camera
+/// matrix.
+fn holds_poses(layout: &Layout) -> bool {
+    let width = layout.columns.len();
+    let columns: Vec<_> = (0..width.min(12)).map(|at| layout.first_values(at)).collect();
+    let is_unit = |part: std::ops::Range<usize>| {
+        let square = |row: usize| {
+            columns[part.clone()].iter().filter_map(|it| it.get(row)).map(|it| it * it).sum::<f64>()
+        };
+        (0..layout.rows.len()).all(|row| (square(row) - 1.0).abs() < 0.01)
+    };
+    let last_row = columns.iter().map(|column| column.last().copied());
+    match width {
+        12 | 16 => [0..3, 4..7, 8..11].into_iter().all(is_unit),
+        // A normal beside an empty column is a unit too, but points are not ordered as times are.
+        8 => is_unit(4..8) && columns[0].is_sorted_by(|a, b| a < b),
+        3 | 4 => {
+            layout.rows.len() == width
+                && last_row.eq((1..=width).map(|at| Some(f64::from(at == width))))
+        }
+        _ => false,
+    }
 }
 
 /// The columns' names, from the nearest line above the rows that names all three axes.

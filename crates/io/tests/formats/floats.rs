@@ -57,3 +57,15 @@ fn missing_returns_are_no_other_layout() {
         assert_eq!(cloud("a.bin", floats(&values)).len(), 6720);
     }
 }
+
+#[test]
+fn a_narrow_piece_of_a_sweep_is_read_although_each_laser_repeats_itself() {
+    let point = |at: usize| {
+        let (range, azimuth) = (3.0 + 40.0 * noise(at % 32), 0.7 + (at / 32) as f32 * 1e-4);
+        [range * azimuth.cos(), range * azimuth.sin(), -range / 9.0, 5.0, (at % 32) as f32]
+    };
+    for count in [400, 2304, 9216] {
+        let values: Vec<_> = (0..count).flat_map(point).collect();
+        assert_eq!(cloud("a.pcd.bin", floats(&values)).len(), count);
+    }
+}
