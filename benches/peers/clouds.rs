@@ -8,18 +8,22 @@ use objdisc::geometry::{
 use serde_json::json;
 
 use crate::race::{Race, Result, Row, check, time};
-use crate::scenes::{Scene, on_each_scene};
+use crate::scenes::{SCENES, Scene, on_each_scene};
 use crate::worker::Peers;
 
 pub const ROWS: &[Row] = &[
-    Row { work: "read PCD, ascii", target: 2.0, run: |peers| read(peers, "ascii") },
-    Row { work: "read PCD, binary", target: 1.0, run: |peers| read(peers, "binary") },
-    Row { work: "read PCD, compressed", target: 2.0, run: |peers| read(peers, "compressed") },
-    Row { work: "voxel thinning", target: 2.0, run: thin },
-    Row { work: "normals by radius", target: 6.0, run: normals_by_radius },
-    Row { work: "normals by 20 nearest", target: 2.0, run: normals_by_nearest },
-    Row { work: "plane fit", target: 5.0, run: plane },
-    Row { work: "connected segments", target: 20.0, run: segments },
+    Row { work: "read PCD, ascii", run: |peers| read(peers, "ascii") },
+    Row { work: "read PCD, binary", run: |peers| read(peers, "binary") },
+    Row { work: "read PCD, compressed", run: |peers| read(peers, "compressed") },
+    Row { work: "voxel thinning", run: thin },
+    Row { work: "normals by radius", run: normals_by_radius },
+    Row {
+        work: "normals of a depth frame; PCL's integral images are rougher",
+        run: organised_normals,
+    },
+    Row { work: "normals by 20 nearest", run: normals_by_nearest },
+    Row { work: "plane fit", run: plane },
+    Row { work: "connected segments", run: segments },
 ];
 
 /// One point in this many has its normal compared.
@@ -79,9 +83,32 @@ fn normals_by_radius(peers: &mut Peers) -> Result<Vec<Race>> {
         let arguments = json!({ "points": points, "radius": radius, "stride": STRIDE });
         against_both(scene, ours.seconds, |module| {
             let theirs = peers.call::<Vec<f32>>(&format!("{module}.normals"), &arguments)?;
-            Ok((theirs.seconds, compare_normals(&ours.value, &theirs.value)?))
+            Ok((theirs.seconds, compare_normals(&ours.value, &theirs.value, SAME)?))
         })
     })
+}
+
+/// PCL gets the frame with its grid, and so both of the methods that need one.
+fn organised_normals(peers: &mut Peers) -> Result<Vec<Race>> {
+    /// The two methods average over other neighbourhoods, so only most normals are near.
+    const ROUGHLY: Likeness = Likeness { degrees: 15.0, share: 0.7 };
+    let (scene, path) = (&SCENES[0], SCENES[0].path());
+    let (frame, radius) = (objdisc::io::read(&path)?, scene.normal_radius);
+    let ours = time(|| normals(frame.points(), &facing_origin(Neighborhood::Radius(radius))))?;
+    let finite = ours.value.iter().zip(frame.points()).filter(|(_, point)| is_finite(point));
+    let found: Vec<_> = finite.map(|(&normal, _)| normal).collect();
+    let searched = json!({ "path": path, "radius": radius, "stride": STRIDE });
+    let integrated = json!({ "path": path, "stride": STRIDE });
+    let race = |(peer, function, arguments, likeness)| {
+        let theirs = peers.call::<Vec<f32>>(function, &arguments)?;
+        let agreement = compare_normals(&found, &theirs.value, likeness)?;
+        Ok(scene.race(peer, ours.seconds, theirs.seconds, agreement))
+    };
+    let entrants = [
+        ("PCL, organised search", "pcl.organised_normals", searched, SAME),
+        ("PCL, integral images", "pcl.integral_normals", integrated, ROUGHLY),
+    ];
+    entrants.into_iter().map(race).collect()
 }
 
 fn normals_by_nearest(peers: &mut Peers) -> Result<Vec<Race>> {
@@ -90,7 +117,7 @@ fn normals_by_nearest(peers: &mut Peers) -> Result<Vec<Race>> {
         let ours = time(|| normals(&points, &facing_origin(Neighborhood::Nearest(20))))?;
         let arguments = json!({ "points": points, "count": 20, "stride": STRIDE });
         let theirs = peers.call::<Vec<f32>>("small_gicp_stages.normals", &arguments)?;
-        let agreement = compare_normals(&ours.value, &theirs.value)?;
+        let agreement = compare_normals(&ours.value, &theirs.value, SAME)?;
         Ok(vec![scene.race("small_gicp", ours.seconds, theirs.seconds, agreement)])
     })
 }
@@ -99,15 +126,26 @@ pub fn facing_origin(neighborhood: Neighborhood) -> NormalParams {
     NormalParams { neighborhood, viewpoint: Some([0.0; 3]) }
 }
 
+/// The least share of the normals that lie within an angle of each other.
+struct Likeness {
+    degrees: f32,
+    share: f64,
+}
+
+const SAME: Likeness = Likeness { degrees: 1.0, share: 0.97 };
+
 /// Compares where we have a normal. The peers guess one elsewhere, and break ties otherwise.
-fn compare_normals(ours: &[Option<Normal>], theirs: &[f32]) -> Result<String> {
+fn compare_normals(ours: &[Option<Normal>], theirs: &[f32], least: Likeness) -> Result<String> {
     let pairs = ours.iter().step_by(STRIDE).zip(theirs.as_chunks().0);
     let cosines: Vec<_> =
         pairs.filter_map(|(ours, &theirs)| Some(dot((*ours)?.direction, theirs).abs())).collect();
-    let close = cosines.iter().filter(|&&cosine| cosine > 1_f32.to_radians().cos()).count();
+    let close = cosines.iter().filter(|&&cosine| cosine > least.degrees.to_radians().cos()).count();
     let share = close as f64 / cosines.len() as f64;
     let most_have_one = 2 * cosines.len() > ours.len() / STRIDE;
-    check(most_have_one && share > 0.97, format!("{:.1}% within 1°", 100.0 * share))
+    check(
+        most_have_one && share > least.share,
+        format!("{:.1}% within {}°", 100.0 * share, least.degrees),
+    )
 }
 
 fn plane_inliers(scene: &Scene, points: &[Point]) -> Result<Vec<u32>> {

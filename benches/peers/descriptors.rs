@@ -12,8 +12,8 @@ use crate::scenes::SCENES;
 use crate::worker::Peers;
 
 pub const ROWS: &[Row] = &[
-    Row { work: "spin images, one thread", target: 20.0, run: spin },
-    Row { work: "VFH, one thread", target: 3.0, run: viewpoint_histograms },
+    Row { work: "spin images, one thread", run: spin },
+    Row { work: "VFH, one thread", run: viewpoint_histograms },
 ];
 
 /// One point in this many has its spin image compared.

@@ -9,9 +9,9 @@ use crate::samples::{some_spin_images, spin_images_by_object};
 use crate::worker::Peers;
 
 pub const ROWS: &[Row] = &[
-    Row { work: "Gibbs sampling, 5 topics", target: 5.0, run: |peers| races(peers, 5) },
-    Row { work: "Gibbs sampling, 50 topics", target: 2.0, run: |peers| races(peers, 50) },
-    Row { work: "Gibbs sampling, 200 topics", target: 2.0, run: |peers| races(peers, 200) },
+    Row { work: "Gibbs sampling, 5 topics", run: |peers| races(peers, 5) },
+    Row { work: "Gibbs sampling, 50 topics", run: |peers| races(peers, 50) },
+    Row { work: "Gibbs sampling, 200 topics", run: |peers| races(peers, 200) },
 ];
 
 /// The peer makes this many sweeps. objdisc makes no fewer, and more if it needs them for the same

@@ -9,8 +9,8 @@ use crate::scenes::SCENES;
 use crate::worker::Peers;
 
 pub const ROWS: &[Row] = &[
-    Row { work: "histograms to dendrogram", target: 4.0, run: dendrograms },
-    Row { work: "k-means", target: 2.0, run: k_means },
+    Row { work: "histograms to dendrogram", run: dendrograms },
+    Row { work: "k-means", run: k_means },
 ];
 
 /// The peer's runs of k-means. objdisc makes no fewer, and more if it needs them for the same

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::race::{Result, Row};
+use crate::race::{Race, Result, Row};
 use crate::worker::Peers;
 
 /// The rows of the table, in order.
@@ -37,9 +37,9 @@ const ROWS: &[&[Row]] = &[
 struct Options {
     /// Run only the rows whose name contains one of these.
     filters: Vec<String>,
-    /// Threads for both sides [default: all]
-    #[arg(long)]
-    threads: Option<NonZeroUsize>,
+    /// The numbers of threads that both sides are run with
+    #[arg(long, value_delimiter = ',', default_value = "1,2")]
+    threads: Vec<NonZeroUsize>,
     /// An interpreter that has the peers [default: install them under target/]
     #[arg(long)]
     python: Option<PathBuf>,
@@ -73,24 +73,43 @@ fn run(options: &Options) -> Result<()> {
         let names: Vec<_> = all.map(|row| row.work).collect();
         return Err(format!("no row has such a name; the rows are: {}", names.join("; ")).into());
     }
-    let threads = options.threads.map_or_else(std::thread::available_parallelism, Ok)?.get();
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
-    let mut peers = Peers::start(options.python.as_deref(), threads)?;
-
-    let (mut lines, mut failures) = (Vec::new(), 0);
-    for row in rows {
-        eprintln!("{}", row.work);
-        let line = (row.run)(&mut peers).and_then(|races| {
-            races.iter().for_each(|race| eprintln!("  {race}"));
-            row.line(&races)
-        });
-        lines.push(line.unwrap_or_else(|error| {
-            eprintln!("  failed: {error}");
-            failures += 1;
-            format!("| {} | failed | | | | | | |", row.work)
-        }));
+    let (mut lines, mut failures) = (vec![Vec::new(); rows.len()], 0);
+    let mut alone: Vec<Option<Vec<Race>>> = rows.iter().map(|_| None).collect();
+    for threads in options.threads.iter().map(|threads| threads.get()) {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let mut peers = Peers::start(options.python.as_deref(), threads)?;
+        for ((row, lines), alone) in rows.iter().zip(&mut lines).zip(&mut alone) {
+            eprintln!("{}; threads: {threads}", row.work);
+            let line = pool.install(|| (row.run)(&mut peers)).and_then(|races| {
+                races.iter().for_each(|race| eprintln!("  {race}"));
+                let line = row.line(threads, &races, alone.as_deref());
+                if threads == 1 {
+                    *alone = Some(races);
+                }
+                line
+            });
+            lines.push(line.unwrap_or_else(|error| {
+                eprintln!("  failed: {error}");
+                failures += 1;
+                format!("| {} | {threads} | failed | | | | | |", row.work)
+            }));
+        }
     }
-    println!("\nThreads: {threads}. Each row gives the input with the smallest ratio.\n");
-    println!("{}\n{}", Row::HEADER, lines.join("\n"));
+    println!(
+        "\nInstruction set: {}. Each line gives the input with the smallest ratio.\n",
+        instruction_set()
+    );
+    println!("{}\n{}", Row::HEADER, lines.concat().join("\n"));
     if failures == 0 { Ok(()) } else { Err(format!("{failures} rows failed").into()) }
+}
+
+/// The widest vector instructions of this processor, which objdisc uses and most peers do not.
+fn instruction_set() -> &'static str {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512f") {
+        return "AVX-512";
+    } else if is_x86_feature_detected!("avx2") {
+        return "AVX2";
+    }
+    if cfg!(target_arch = "aarch64") { "NEON" } else { std::env::consts::ARCH }
 }

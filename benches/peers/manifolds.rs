@@ -3,6 +3,8 @@
 use objdisc::eval::agreement;
 use objdisc::manifold::{Distance, Params, cluster};
 use objdisc_benches::manifolds::{SURFACES, surfaces};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 use crate::race::{Race, Result, Row, check, time};
@@ -10,8 +12,9 @@ use crate::samples::{Sample, signatures};
 use crate::worker::Peers;
 
 pub const ROWS: &[Row] = &[
-    Row { work: "manifold clustering, signatures", target: 4.0, run: of_signatures },
-    Row { work: "manifold clustering, 3D points", target: 2.0, run: of_points },
+    Row { work: "manifold clustering, signatures", run: of_signatures },
+    Row { work: "manifold clustering, 3D points that lie apart", run: of_points },
+    Row { work: "manifold clustering, 3D blobs that touch", run: of_blobs },
 ];
 
 /// HDBSCAN is quadratic, and far behind Genie long before this many items.
@@ -39,6 +42,22 @@ fn of_points(peers: &mut Peers) -> Result<Vec<Race>> {
         )?);
     }
     Ok(all)
+}
+
+/// These need the mixture of patches, which those that lie apart do not.
+fn of_blobs(peers: &mut Peers) -> Result<Vec<Race>> {
+    let mut all = Vec::new();
+    for count in [10_000, 100_000] {
+        all.extend(races(peers, &Sample::new("blobs", blobs(count), 3), Distance::L2, SURFACES)?);
+    }
+    Ok(all)
+}
+
+/// Points in a row of blobs that lie five standard deviations apart.
+fn blobs(count: usize) -> Vec<f32> {
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let mut bell = || (0..3).map(|_| rng.random_range(-1.0..1.0)).sum::<f32>();
+    (0..count).flat_map(|at| [5.0 * (at % SURFACES) as f32 + bell(), bell(), bell()]).collect()
 }
 
 fn races(

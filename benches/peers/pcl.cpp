@@ -1,10 +1,13 @@
 // Times one of PCL's stages: pcl PATIENCE STAGE ARGUMENT...
 // Prints the JSON [seconds, value]. python/pcl.py compiles and runs it.
 #include <pcl/common/io.h>
+#include <pcl/features/integral_image_normal.h>
 #include <pcl/features/normal_3d_omp.h>
 #include <pcl/features/spin_image.h>
 #include <pcl/features/vfh.h>
 #include <pcl/io/pcd_io.h>
+#include <pcl/search/brute_force.h>
+#include <pcl/search/organized.h>
 #include <pcl/segmentation/extract_clusters.h>
 #include <pcl/segmentation/sac_segmentation.h>
 
@@ -84,20 +87,46 @@ Timed read_file(const Arguments& arguments) {
   return (arguments.at(1) == "True" ? read_as<pcl::PointXYZRGBA> : read_as<Point>)(arguments.at(0));
 }
 
-// FILE RADIUS STRIDE: the normal of every STRIDE-th point, zero where it has none.
+// The normal of every `stride`-th finite point, zero where it has none.
+std::vector<double> sampled(const Cloud& cloud, const Normals& normals, std::size_t stride) {
+  std::vector<double> values;
+  for (std::size_t index = 0, finite = 0; index < cloud.size(); ++index) {
+    if (!pcl::isFinite(cloud[index]) || finite++ % stride != 0) continue;
+    for (const float value : normals[index].normal) values.push_back(std::isfinite(value) ? value : 0);
+  }
+  return values;
+}
+
+// FILE RADIUS STRIDE: an organised cloud is searched through its grid.
 Timed normals(const Arguments& arguments) {
   const auto cloud = load<Point>(arguments.at(0));
   Normals found;
-  Timed result{shortest([&] {
+  const double seconds = shortest([&] {
     pcl::NormalEstimationOMP<Point, pcl::Normal> estimation(omp_get_max_threads());
     estimation.setInputCloud(cloud);
-    estimation.setSearchMethod(unsorted_search());
+    if (cloud->isOrganized())
+      estimation.setSearchMethod(pcl::make_shared<pcl::search::OrganizedNeighbor<Point>>(false));
+    else
+      estimation.setSearchMethod(unsorted_search());
     estimation.setRadiusSearch(std::stod(arguments.at(1)));
     estimation.compute(found);
-  }), {}};
-  for (std::size_t index = 0; index < found.size(); index += std::stoul(arguments.at(2)))
-    for (const float value : found[index].normal) result.values.push_back(std::isfinite(value) ? value : 0);
-  return result;
+  });
+  return {seconds, sampled(*cloud, found, std::stoul(arguments.at(2)))};
+}
+
+// FILE STRIDE: by the method and settings of PCL's own tutorial.
+Timed integral_normals(const Arguments& arguments) {
+  const auto cloud = load<Point>(arguments.at(0));
+  Normals found;
+  pcl::IntegralImageNormalEstimation<Point, pcl::Normal> estimation;
+  estimation.setNormalEstimationMethod(estimation.AVERAGE_3D_GRADIENT);
+  estimation.setMaxDepthChangeFactor(0.02f);
+  estimation.setNormalSmoothingSize(10.0f);
+  const double seconds = shortest([&] {
+    estimation.setInputCloud(cloud);
+    estimation.compute(found);
+  });
+  return {seconds, sampled(*cloud, found, std::stoul(arguments.at(1)))};
 }
 
 // FILE TOLERANCE: the number of inliers.
@@ -173,6 +202,8 @@ Timed vfh(const Arguments& arguments) {
     pcl::VFHEstimation<Point, pcl::Normal, pcl::VFHSignature308> estimation;
     estimation.setInputCloud(points);
     estimation.setInputNormals(normals);
+    // VFH searches for nothing, and with no method given PCL would build a tree all the same.
+    estimation.setSearchMethod(pcl::make_shared<pcl::search::BruteForce<Point>>());
     // PCL's own mean normal is not rescaled, as the published descriptor's is.
     Eigen::Vector3f sum = Eigen::Vector3f::Zero();
     for (const auto& normal : *normals) sum += normal.getNormalVector3fMap();
@@ -187,6 +218,7 @@ Timed vfh(const Arguments& arguments) {
 int main(int count, char** words) try {
   const std::map<std::string, Timed (*)(const Arguments&)> stages{
       {"convert", convert},   {"read", read_file}, {"normals", normals}, {"plane", plane},
+      {"integral_normals", integral_normals},
       {"segments", segments}, {"spin", spin},      {"vfh", vfh}};
   const Arguments all(words, words + count);
   patience = std::stod(all.at(1));

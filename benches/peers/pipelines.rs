@@ -15,8 +15,8 @@ use crate::race::{Race, Result, Row, check, duration, time};
 use crate::worker::{Peers, SCRATCH};
 
 pub const ROWS: &[Row] = &[
-    Row { work: "`objdisc discover`, files to classes", target: 4.0, run: discover },
-    Row { work: "whole scan to classified objects, median", target: 2.0, run: classify },
+    Row { work: "`objdisc discover` against another method, untuned", run: discover },
+    Row { work: "whole scan to classified objects, median", run: classify },
 ];
 
 /// Scans that are timed, going round a set: enough for a 99th percentile, and for a median.

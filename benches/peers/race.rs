@@ -66,25 +66,26 @@ impl fmt::Display for Race {
 /// One kind of work.
 pub struct Row {
     pub work: &'static str,
-    /// The least ratio that we aim for.
-    pub target: f64,
     /// Races every peer on every input.
     pub run: fn(&mut Peers) -> Result<Vec<Race>>,
 }
 
 impl Row {
-    pub const HEADER: &str = "| Work | Input | objdisc | Fastest peer | Its time | Ratio | Target | Agreement |\n\
-                              |---|---|--:|---|--:|--:|--:|---|";
+    pub const HEADER: &str = "| Work | Threads | Input | objdisc | Fastest peer | Its time | Ratio | Agreement |\n\
+                              |---|--:|---|--:|---|--:|--:|---|";
 
-    /// The table's line for the closest of the races.
-    pub fn line(&self, races: &[Race]) -> Result<String> {
-        let closest = races.iter().min_by(|a, b| a.ratio().total_cmp(&b.ratio()));
-        let race @ Race { input, peer, agreement, .. } = closest.ok_or("nothing was timed")?;
-        let Self { work, target, .. } = self;
+    /// The table's line for the closest of the races. `alone` are the same races on one thread.
+    pub fn line(&self, threads: usize, races: &[Race], alone: Option<&[Race]>) -> Result<String> {
+        /// A peer that gains less than this from more threads does not use them.
+        const LEAST_GAIN: f64 = 1.15;
+        let closest = races.iter().enumerate().min_by(|a, b| a.1.ratio().total_cmp(&b.1.ratio()));
+        let (at, race) = closest.ok_or("nothing was timed")?;
+        let (work, Race { input, peer, agreement, .. }) = (self.work, race);
         let (ours, theirs, ratio) = (duration(race.ours), duration(race.theirs), race.ratio());
-        let verdict = if ratio < *target { ", missed" } else { "" };
+        let serial = alone.is_some_and(|alone| alone[at].theirs < LEAST_GAIN * race.theirs);
+        let remark = if serial { " (no faster than on one)" } else { "" };
         Ok(format!(
-            "| {work} | {input} | {ours} | {peer} | {theirs} | {ratio:.1}x | {target}x{verdict} | {agreement} |"
+            "| {work} | {threads} | {input} | {ours} | {peer}{remark} | {theirs} | {ratio:.1}x | {agreement} |"
         ))
     }
 }

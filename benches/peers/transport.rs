@@ -9,8 +9,8 @@ use crate::samples::{Sample, signatures};
 use crate::worker::Peers;
 
 pub const ROWS: &[Row] = &[
-    Row { work: "exact EMD, one thread", target: 2.0, run: exact },
-    Row { work: "greedy CEMD, one thread", target: 100.0, run: greedy },
+    Row { work: "exact EMD, one thread", run: exact },
+    Row { work: "greedy CEMD against an exact solver, one thread", run: greedy },
 ];
 
 const PAIRS: usize = 30;

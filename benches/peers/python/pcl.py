@@ -72,6 +72,14 @@ def normals(points: list[list[float]], radius: float, stride: int) -> Timed:
     return run("normals", saved(points), radius, stride)
 
 
+def organised_normals(path: str, radius: float, stride: int) -> Timed:
+    return run("normals", path, radius, stride)
+
+
+def integral_normals(path: str, stride: int) -> Timed:
+    return run("integral_normals", path, stride)
+
+
 def plane(points: list[list[float]], tolerance: float) -> tuple[float, int]:
     seconds, [inliers] = run("plane", saved(points), tolerance)
     return seconds, int(inliers)
