@@ -4,6 +4,8 @@
 //! like one at any other offset, since only that one measures the same thing. Likeness is taken
 //! between ranks, so that no unit or outlier matters.
 
+use objdisc_geometry::vector::{dot, unit};
+
 /// The neighbouring points that are sampled together. Half as many are in step under a
 /// layout that is two, three or four times as wide.
 pub(super) const RUN_POINTS: usize = 24;
@@ -31,7 +33,7 @@ pub(super) fn check(sample: &[f32], width: usize, stated: bool) -> Result<(), St
     if let Some(other) = better(&by_value).or_else(|| better(&by_size)) {
         return Err(format!("the numbers repeat every {other} floats, not every {width}"));
     }
-    if !stated && alternates(&by_value, width, margin * margin) {
+    if !stated && !is_swept(whole_runs, width) && alternates(&by_value, width, margin * margin) {
         return Err("each point is unlike the next, as if a point had more floats".into());
     }
     // In a shuffled round object all three axes are alike, and only this is left to tell by.
@@ -85,8 +87,18 @@ fn mean_step(ranks: &[f32], run: usize, lag: usize) -> f32 {
     ranks.chunks_exact(run).map(steps).sum::<f32>() / (ranks.len() / run * (run - lag)) as f32
 }
 
+/// Whether most points lie in about the direction of the one before, as a sensor's returns do even
+/// when its lasers take turns.
+fn is_swept(sample: &[f32], width: usize) -> bool {
+    const COSINE: f32 = 0.9;
+    let points = sample.chunks_exact(width);
+    let directions: Vec<_> = points.filter_map(|it| unit([it[0], it[1], it[2]])).collect();
+    let alike = directions.windows(2).filter(|pair| dot(pair[0], pair[1]) > COSINE);
+    2 * alike.count() > directions.len()
+}
+
 /// Whether neighbouring points differ more than far ones on most axes, which they do when each
-/// holds another part of a wider point. A lidar that takes turns between lasers does so on one.
+/// holds another part of a wider point.
 fn alternates(ranks: &[f32], width: usize, margin: f32) -> bool {
     let runs = ranks.len() / (RUN_POINTS * width);
     // The half run keeps far points out of step with any usual number of lasers.

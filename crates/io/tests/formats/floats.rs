@@ -61,7 +61,8 @@ fn missing_returns_are_no_other_layout() {
 #[test]
 fn a_narrow_piece_of_a_sweep_is_read_although_each_laser_repeats_itself() {
     let point = |at: usize| {
-        let (range, azimuth) = (3.0 + 40.0 * noise(at % 32), 0.7 + (at / 32) as f32 * 1e-4);
+        let (range, azimuth) =
+            (3.0 + 20.0 * (at % 2) as f32 + 9.0 * noise(at % 32), 0.7 + (at / 32) as f32 * 1e-4);
         [range * azimuth.cos(), range * azimuth.sin(), -range / 9.0, 5.0, (at % 32) as f32]
     };
     for count in [400, 2304, 9216] {
