@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+mod appearance;
+mod bins;
 mod describe;
 mod discrete;
 mod error;
@@ -7,7 +9,8 @@ mod images;
 mod published;
 mod sample;
 
-pub use describe::{DescribeParams, Describer, Description, Part, Subject};
+pub use appearance::{PALETTE_WIDTH, intensity_quantiles, palette};
+pub use describe::{DescribeParams, Describer, Description, Layout, Part, Subject};
 pub use discrete::{DiscreteVocabulary, MAX_LEVELS};
 pub use error::Error;
 pub use images::{

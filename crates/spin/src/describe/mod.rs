@@ -1,6 +1,7 @@
 //! The description of a whole segment: a document of learnt words, and its size.
 
 mod keys;
+mod layout;
 mod patch;
 mod size;
 mod vocabulary;
@@ -9,6 +10,7 @@ use objdisc_geometry::{Point, quantile};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use self::layout::Layout;
 use self::vocabulary::LearntVocabulary;
 use crate::{Error, Sample};
 
@@ -147,8 +149,10 @@ impl Describer {
             without: params.without,
         };
         frame.validate()?;
-        let step = subjects.len().div_ceil(TRAINING_SEGMENTS);
-        let training = subjects.par_iter().step_by(step);
+        // In order of size, so that the words do not depend on the order of the segments.
+        let mut training: Vec<_> = subjects.iter().collect();
+        training.sort_by(|a, b| a.sample.diameter().total_cmp(&b.sample.diameter()));
+        let training = training.par_iter().step_by(subjects.len().div_ceil(TRAINING_SEGMENTS));
         let training = training.map(|subject| keys::features(subject, &frame));
         let training = training.collect::<Result<Vec<_>, _>>()?.concat();
         Ok(Self { frame, vocabulary: LearntVocabulary::fit(&training, params.seed)? })
@@ -163,6 +167,11 @@ impl Describer {
         words.iter().for_each(|&word| descriptor[word as usize] += share);
         descriptor.extend(size::features(subject, &self.frame));
         Ok(Description { words, descriptor })
+    }
+
+    /// The arrangement of one segment as a whole.
+    pub fn layout(&self, subject: &Subject) -> Layout {
+        Layout::new(subject, &self.frame)
     }
 
     /// A document of full length with the word shares of a descriptor, in order of word.
