@@ -39,21 +39,30 @@ fn heaviest(object: &Object) -> Option<ClassId> {
 #[test]
 fn the_papers_five_classes_are_found_in_whole_scans() {
     let set = LabeledScans::rooms(&CorpusParams::paper_b()).unwrap();
-    assert!(accuracy(&set, &set.params(0)) >= 0.95);
+    let found = accuracy(&set, &set.params(0));
+    assert!(found >= 0.95, "{found}");
 }
 
 #[test]
 fn neither_up_nor_the_number_of_classes_is_needed() {
     let found = discover(&ROOMS.clouds, &Params::default()).unwrap();
     assert!(ROOMS.score(&found.objects).unwrap().nmi >= 0.85);
-    let best = found.candidates.iter().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap();
-    assert_eq!(best.classes, found.model.catalogue().classes());
+    let classes = found.model.catalogue().classes();
+    let (tree, mut objects) = (found.tree.unwrap(), found.objects);
+    objects.retain(|object| !object.is_scrap());
+    let found: Vec<_> = objects.iter().map(|object| Some(object.class?.0)).collect();
+    assert_eq!(
+        objdisc::eval::agreement(&tree.cut(classes).unwrap(), &found).unwrap().accuracy,
+        1.0
+    );
 }
 
 #[test]
 fn every_method_does_better_than_chance() {
-    for method in [Method::Lda, Method::Hierarchy, Method::Manifold] {
-        assert!(accuracy(&ROOMS, &Params { method, ..ROOMS.params(0) }) >= 0.6, "{method:?}");
+    for method in [Method::Rank, Method::Lda, Method::Growing, Method::Hierarchy, Method::Manifold]
+    {
+        let found = accuracy(&ROOMS, &Params { method, ..ROOMS.params(0) });
+        assert!(found >= if method == Method::Growing { 0.4 } else { 0.6 }, "{method:?}: {found}");
     }
     assert!(accuracy(&ROOMS, &Params { paper: true, ..ROOMS.params(0) }) >= 0.6);
     let baseline = Params { paper: true, method: Method::Hierarchy, ..ROOMS.params(0) };
@@ -64,18 +73,19 @@ fn every_method_does_better_than_chance() {
 }
 
 #[test]
-fn mixtures_and_the_points_topics_follow_the_classes() {
-    let objects: Vec<_> = FOUND.objects.iter().filter(|object| object.class.is_some()).collect();
-    let (mut points, mut agreeing) = (0, 0);
-    for object in &objects {
+fn mixtures_sum_to_one_and_every_point_has_a_label() {
+    for object in FOUND.objects.iter().filter(|object| !object.is_scrap()) {
         assert_abs_diff_eq!(object.mixture.iter().sum::<f32>(), 1.0, epsilon = 1e-4);
         assert_eq!(object.topics.len(), object.indices.len());
-        let own = object.class.map(|class| class.0 as u16);
-        agreeing += object.topics.iter().filter(|&&topic| topic == own).count();
-        points += object.topics.len();
     }
-    let alike = objects.iter().filter(|object| heaviest(object) == object.class).count();
-    assert!(10 * alike >= 9 * objects.len() && 10 * agreeing >= 8 * points);
+    let objects = FOUND.objects.iter().filter(|object| object.scan == 0);
+    let labels = objdisc::scans::point_labels(ROOMS.clouds[0].len(), objects.clone());
+    let in_segments: usize = objects.clone().map(|object| object.indices.len()).sum();
+    assert_eq!(labels.iter().filter(|label| label.segment.is_some()).count(), in_segments);
+    for object in objects {
+        let label = labels[object.indices[0] as usize];
+        assert_eq!((label.segment, label.class), (Some(object.segment as u32), object.class));
+    }
 }
 
 #[test]
@@ -178,7 +188,13 @@ fn clouds_with_no_objects_cannot_be_learnt_from_but_can_be_classified() {
 #[test]
 fn every_cut_out_cloud_is_one_object_and_those_with_no_extent_have_no_class() {
     for paper in [false, true] {
-        let params = Params { segmented: true, classes: Some(2), paper, ..Params::default() };
+        let params = Params {
+            segmented: true,
+            classes: Some(2),
+            paper,
+            scale: Some(140.0),
+            ..Params::default()
+        };
         let objects = discover(&degenerate_clouds(), &params).unwrap().objects;
         let classed: Vec<_> = objects.iter().map(|object| object.class.is_some()).collect();
         // A line has no normals, and so none of the published words.

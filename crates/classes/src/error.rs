@@ -49,9 +49,18 @@ pub enum Error {
     /// The caller's progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,
-    /// From the k-means of a spectral cut.
-    #[error(transparent)]
-    KMeans(#[from] objdisc_kmeans::Error),
+    /// The label at this place in a list points at no object.
+    #[error("label {0} (counted from 0) points at no object")]
+    LabelWithoutObject(usize),
+    /// The label at this place in a list has no name.
+    #[error("label {0} (counted from 0) is empty")]
+    EmptyLabel(usize),
+    /// The labels at these places in a list give one object different names.
+    #[error("labels {0} and {1} (counted from 0) give one object different names")]
+    LabelsDisagree(usize, usize),
+    /// A tree was given with objects that are not its own.
+    #[error("the tree does not have a leaf for each object")]
+    ForeignTree,
     /// From the dendrogram.
     #[error(transparent)]
     Hierarchy(objdisc_hierarchy::Error),

@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 
 const WIDTH: usize = 16;
 
-const METHODS: [Method; 3] = [Method::Lda, Method::Hierarchy, Method::Manifold];
+const METHODS: [Method; 4] = [Method::Rank, Method::Lda, Method::Hierarchy, Method::Manifold];
 
 /// Classes of these sizes, largest first, each with its own raised column.
 fn blobs(sizes: &[usize]) -> (Vec<f32>, Vec<ClassId>) {
@@ -38,7 +38,7 @@ fn every_method_finds_plain_classes_and_numbers_them_by_size() {
 fn the_commonest_class_is_not_split_at_the_cost_of_rare_ones() {
     let (descriptors, classes) = blobs(&[300, 8, 6, 5]);
     for seed in 0..3 {
-        let params = GroupParams { seed, ..given(4, Method::Lda) };
+        let params = GroupParams { seed, ..given(4, Method::Rank) };
         assert_eq!(group(&descriptors, WIDTH, &params).unwrap().classes, classes);
     }
 }
@@ -64,7 +64,7 @@ fn a_few_far_outliers_do_not_make_the_rest_one_class() {
 #[test]
 fn objects_beyond_those_that_are_cut_join_their_class() {
     let (descriptors, classes) = blobs(&[3000, 900, 100]);
-    assert_eq!(group(&descriptors, WIDTH, &given(3, Method::Lda)).unwrap().classes, classes);
+    assert_eq!(group(&descriptors, WIDTH, &given(3, Method::Rank)).unwrap().classes, classes);
 }
 
 #[test]

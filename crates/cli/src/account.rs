@@ -54,6 +54,7 @@ pub fn scan_settings(
         common(&params.method, params.paper, params.classes, model.catalogue(), params.seed);
     settings.extend([
         ("Up", up),
+        ("Described by", cues(model)),
         ("Typical object size", of_model(model.scale(), params.scale)),
         ("Spin image support", of_model(model.support(), params.support)),
     ]);
@@ -67,6 +68,16 @@ pub fn scan_settings(
         ]);
     }
     owned(settings)
+}
+
+fn cues(model: &scans::Model) -> String {
+    let cues = [
+        ("shape", true),
+        ("size", !model.params().paper),
+        ("colour", model.uses_color()),
+        ("intensity", model.uses_intensity()),
+    ];
+    cues.into_iter().filter_map(|(cue, used)| used.then_some(cue)).collect::<Vec<_>>().join(", ")
 }
 
 pub fn view_settings(model: &views::Model) -> Vec<(String, String)> {

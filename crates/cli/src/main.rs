@@ -1,11 +1,13 @@
 //! The `objdisc` command.
 
 mod account;
+mod answers;
 mod args;
 mod commands;
 mod failure;
 mod inputs;
 mod invocation;
+mod label_table;
 mod mismatch;
 mod output;
 mod report;
@@ -33,7 +35,7 @@ fn run(Cli { command, seed, threads }: Cli) -> anyhow::Result<()> {
         Command::Map(args) => commands::map(&args, seed),
         Command::Discover(args) => commands::discover(&args, seed),
         Command::Classify(args) => commands::apply(&args, Use::Classify),
-        Command::Learn(args) => commands::apply(&args, Use::Learn),
+        Command::Learn(args) => commands::apply(&args.apply, Use::Learn(&args.labels.labels)),
         Command::Segment(args) => commands::segment(&args, seed),
         Command::Views(args) => commands::views(&args, seed),
         Command::Cluster(args) => commands::cluster(&args, seed),

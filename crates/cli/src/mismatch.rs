@@ -1,9 +1,11 @@
 //! Signs that scans were not given the way that their model was made.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 use objdisc::Cloud;
 use objdisc::geometry::{quantile, vector};
-use objdisc::scans::{Model, Object, Params, Scan};
+use objdisc::scans::{Model, Object, Params};
 use objdisc::spin::Sample;
 
 use crate::terminal::counted;
@@ -60,13 +62,9 @@ pub fn check_misread(
 
 /// What a user should know about a result: how its input and options differ from the model's, and
 /// how many files gave no object.
-pub fn notes(model: &Model, params: &Params, scans: &[Scan], objects: &[Object]) -> Vec<String> {
-    let notes = [
-        mode(model, params),
-        up(model, params),
-        unit(model, scans).or_else(|| size(model, objects)),
-    ];
-    notes.into_iter().chain([empty_files(params, objects, scans.len())]).flatten().collect()
+pub fn notes(model: &Model, params: &Params, files: usize, objects: &[Object]) -> Vec<String> {
+    let notes = [mode(model, params), up(model, params), size(model, objects)];
+    notes.into_iter().chain([empty_files(params, objects, files)]).flatten().collect()
 }
 
 fn mode(model: &Model, params: &Params) -> Option<String> {
@@ -94,13 +92,21 @@ fn up(model: &Model, params: &Params) -> Option<String> {
 
 /// Whether up plays no part. In a whole scan it always helps to find the ground.
 pub fn ignores_up(model: &Model, params: &Params) -> bool {
-    let saved = model.params();
-    params.segmented && (saved.paper || saved.segmented && saved.up.is_none())
+    params.segmented && !model.uses_up()
 }
 
-fn unit(model: &Model, scans: &[Scan]) -> Option<String> {
-    let fault = model.check_unit(scans).err()?;
-    Some(format!("Expect no class to fit: {fault}."))
+/// What is wrong with the first of some `files` whose objects are `ratio` times the usual size.
+pub fn mixed_units(file: &Path, ratio: f32, files: usize) -> String {
+    let (times, way) = if ratio > 1.0 { (ratio, "larger") } else { (ratio.recip(), "smaller") };
+    let more = match files {
+        1 => String::new(),
+        _ => format!(" So does that of {}.", counted(files - 1, "other file")),
+    };
+    format!(
+        "{}: its objects are about {times:.0} times {way} than usual, so its unit of length must \
+         differ.{more} Convert to one unit: size tells classes apart",
+        file.display()
+    )
 }
 
 /// Blames the objects' size if nearly all are unknown and it is far from the model's.
@@ -135,5 +141,5 @@ fn files_without_objects(objects: &[Object], files: usize) -> usize {
 
 /// Those that are no scraps.
 fn real(objects: &[Object]) -> impl Iterator<Item = &Object> {
-    objects.iter().filter(|object| !object.descriptor.is_empty())
+    objects.iter().filter(|object| !object.is_scrap())
 }

@@ -46,6 +46,21 @@ pub enum Error {
         /// Their median size, as a multiple of the model's.
         ratio: f32,
     },
+    /// The objects of some scans are so far from the usual size that they must be in another unit.
+    #[error(
+        "the objects of scan {scan} (counted from 0) are about {:.0} times {} than usual, so its \
+         unit of length must differ. Convert it: size tells classes apart",
+        ratio.max(ratio.recip()),
+        if *ratio > 1.0 { "larger" } else { "smaller" }
+    )]
+    MixedUnits {
+        /// The place of the first such scan.
+        scan: usize,
+        /// The median size of its objects, as a multiple of the other scans' or of the model's.
+        ratio: f32,
+        /// How many such scans there are.
+        scans: usize,
+    },
     /// One of several views could not be described.
     #[error("view {index} (counted from 0): {fault}")]
     View {
@@ -60,6 +75,9 @@ pub enum Error {
     /// From the manifold crate.
     #[error(transparent)]
     Manifold(objdisc_manifold::Error),
+    /// From the LDA crate.
+    #[error(transparent)]
+    Lda(objdisc_lda::Error),
     /// From the hierarchy crate.
     #[error(transparent)]
     Hierarchy(objdisc_hierarchy::Error),
@@ -84,6 +102,7 @@ macro_rules! from_cancellable {
 
 from_cancellable!(
     objdisc_classes => Classes,
+    objdisc_lda => Lda,
     objdisc_manifold => Manifold,
     objdisc_hierarchy => Hierarchy,
     objdisc_kmeans => KMeans

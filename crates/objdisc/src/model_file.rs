@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use crate::Error;
 
 const MAGIC: &[u8; 8] = b"OBJDISC\0";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Several times the largest model that the other limits allow.
 const MAX_BODY_BYTES: usize = 1 << 30;
 
@@ -30,6 +30,9 @@ pub enum Pipeline {
 
 impl Pipeline {
     /// Reads from a model file's header which pipeline's `Model::load` opens it.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or its header is not that of a model.
     pub fn of_model(path: impl AsRef<Path>) -> Result<Self, Error> {
         let read = || Ok(Header::read(&mut File::open(&path)?)?.pipeline);
         read().map_err(in_file(path.as_ref()))
@@ -86,6 +89,7 @@ fn in_file(path: &Path) -> impl FnOnce(ModelFault) -> Error + '_ {
 }
 
 struct Header {
+    version: u32,
     pipeline: Pipeline,
     holds_map: bool,
     body_bytes: u32,
@@ -99,7 +103,7 @@ impl Header {
     /// other pipeline.
     fn to_bytes(&self) -> Vec<u8> {
         let kind = if self.holds_map { MAP } else { self.pipeline as u32 };
-        let words = [VERSION, kind, self.body_bytes, self.body_checksum];
+        let words = [self.version, kind, self.body_bytes, self.body_checksum];
         let mut bytes = [MAGIC, words.map(u32::to_le_bytes).as_flattened()].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
@@ -122,12 +126,12 @@ impl Header {
         }
         let holds_map = pipeline == MAP;
         let pipeline = match (version, pipeline) {
-            (VERSION, 1 | MAP) => Pipeline::Scans,
-            (VERSION, 2) => Pipeline::Views,
+            (1..=VERSION, 1) | (VERSION, MAP) => Pipeline::Scans,
+            (1..=VERSION, 2) => Pipeline::Views,
             _ if version > VERSION => return Err(ModelFault::Newer(version)),
             _ => return Err(damaged("its header names no known version and pipeline")),
         };
-        Ok(Self { pipeline, holds_map, body_bytes, body_checksum })
+        Ok(Self { version, pipeline, holds_map, body_bytes, body_checksum })
     }
 }
 
@@ -157,7 +161,13 @@ fn save_body(
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         let body_checksum = crc32fast::hash(&body);
-        let header = Header { pipeline, holds_map, body_bytes: body.len() as u32, body_checksum };
+        let header = Header {
+            version: VERSION,
+            pipeline,
+            holds_map,
+            body_bytes: body.len() as u32,
+            body_checksum,
+        };
         let whole = |file: &mut File| {
             if let Ok(earlier) = fs::metadata(path) {
                 // Some file systems, such as FAT, have no permissions to keep.
@@ -172,8 +182,9 @@ fn save_body(
     write().map_err(ModelFault::Io).map_err(in_file(path))
 }
 
-/// Reads a model of the `expected` pipeline, which `validate` then has to pass.
-pub(crate) fn load<M: DeserializeOwned>(
+/// Reads a model of the `expected` pipeline, which `validate` then has to pass. In format 1 it
+/// is a `V1`.
+pub(crate) fn load<V1: DeserializeOwned + Into<M>, M: DeserializeOwned>(
     path: &Path,
     expected: Pipeline,
     validate: impl FnOnce(&M) -> Result<(), Error>,
@@ -183,6 +194,7 @@ pub(crate) fn load<M: DeserializeOwned>(
             (header, body) if header.holds_map => {
                 decode::<Option<M>>(&body)?.ok_or(ModelFault::NoClasses)?
             }
+            (header, body) if header.version == 1 => decode::<V1>(&body)?.into(),
             (_, body) => decode(&body)?,
         };
         validate(&model).map_err(damaged)?;

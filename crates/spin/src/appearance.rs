@@ -34,7 +34,8 @@ pub fn palette(colors: impl ExactSizeIterator<Item = Rgb>) -> Option<[f32; PALET
     for color in some_of(colors) {
         let [red, green, blue] = color.map(f32::from);
         let sum = red + green + blue;
-        let [a, b] = [red - green, (red + green - 2.0 * blue) / 3_f32.sqrt()].map(|c| c / (sum + DARK));
+        let [a, b] =
+            [red - green, (red + green - 2.0 * blue) / 3_f32.sqrt()].map(|c| c / (sum + DARK));
         let hue = between(b.atan2(a).rem_euclid(TAU), HUES + 1, 0.0, TAU);
         let lightness = between(sum, GREYS, 0.0, 3.0 * 255.0);
         for (saturation, share) in between((a * a + b * b).sqrt(), 3, 0.02, 0.3) {

@@ -3,8 +3,8 @@
 use objdisc_hierarchy::l1;
 use rayon::prelude::*;
 
-use super::calibration::{Limits, quantile, scaled};
-use super::class::Reach;
+use super::calibration::{Limits, median};
+use super::class::{Reach, scaled};
 
 /// The fewest different unusual objects that make a class.
 pub const FOUNDERS: usize = 6;
@@ -90,7 +90,7 @@ impl Group {
                     let distances = joining
                         .iter()
                         .map(|&new| l1(applicants[new].descriptor, applicant.descriptor));
-                    *reach = distances.fold(*reach, Reach::with);
+                    *reach = distances.fold(*reach, |reach, distance| reach.with(distance, 1.0));
                 },
             );
             group.members.append(&mut joining);
@@ -108,7 +108,7 @@ impl Group {
 
     fn spread(&self) -> f32 {
         let own = self.members.iter().map(|&member| self.reaches[member].distance());
-        quantile(own, 0.5).unwrap_or(f32::INFINITY)
+        median(own).unwrap_or(f32::INFINITY)
     }
 
     /// A group that is mostly typical of other classes, or no tighter than it is far, is the fringe
@@ -116,7 +116,7 @@ impl Group {
     fn is_distinct(&self, applicants: &[Applicant]) -> bool {
         let members = self.members.iter().map(|&member| &applicants[member]);
         let unusual = members.clone().filter(|member| member.unusual).count();
-        let apart = quantile(members.map(|member| member.distance), 0.5).unwrap_or(f32::INFINITY);
+        let apart = median(members.map(|member| member.distance)).unwrap_or(f32::INFINITY);
         2 * unusual >= self.members.len() && self.spread() < DISTINCTNESS * apart
     }
 }

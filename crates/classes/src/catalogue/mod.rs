@@ -3,19 +3,22 @@
 mod calibration;
 mod class;
 mod founding;
+mod labeling;
 mod learning;
 mod recognition;
-
-use std::fmt;
+mod relabeling;
+mod version1;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::descriptors::check;
+use crate::{ClassId, Descriptors, Error, Label};
 use calibration::Limits;
 use class::Class;
 pub use founding::FOUNDERS;
 pub use recognition::Recognition;
+pub use version1::CatalogueV1;
 
 /// The most classes that a catalogue holds. When it is full, new kinds of object stay unknown.
 pub const MAX_CLASSES: usize = 4096;
@@ -26,69 +29,116 @@ const ALL_EXEMPLARS: usize = 32_768;
 /// The most unknown objects that are remembered; the oldest are forgotten first.
 const MAX_UNKNOWN: usize = 2048;
 
-/// The number of a class, from 0. A class keeps its number for the life of its model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ClassId(pub usize);
-
-impl fmt::Display for ClassId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
-
 /// The classes that a model knows, each as a sample of its objects' descriptors.
 ///
 /// A descriptor is any vector whose L1 distance from another says how unlike two objects are.
 /// However long it learns, a catalogue keeps at most 256 of each class, 32,768 of all classes, and
-/// 2,048 of unknown objects.
+/// 2,048 of unknown objects, beside those that were labelled.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Catalogue {
     width: usize,
+    /// As [`Descriptors::with_resolution`].
+    resolution: f32,
     classes: Vec<Class>,
     limits: Limits,
     /// Objects that belong to no class yet, oldest first.
     unknown: Vec<Vec<f32>>,
 }
 
+/// An object with its class.
+struct Entry<'a> {
+    class: ClassId,
+    descriptor: &'a [f32],
+    labeled: bool,
+}
+
 impl Catalogue {
     /// Remembers the classes of objects whose descriptors are the rows of `descriptors`.
+    ///
+    /// # Errors
+    /// If there is not one finite row for each object, no object has a class, or a class's number
+    /// is [`MAX_CLASSES`] or more.
     pub fn new(
         descriptors: &[f32],
         width: usize,
         classes: &[Option<ClassId>],
     ) -> Result<Self, Error> {
         check(descriptors, width, classes.len())?;
-        let &ClassId(last) = classes.iter().flatten().max().ok_or(Error::NothingToRemember)?;
-        if last >= MAX_CLASSES {
-            return Err(Error::NoSuchClass { class: last, classes: MAX_CLASSES });
+        Self::with_labels(&Descriptors::new(descriptors, width)?, classes, &[])
+    }
+
+    /// [`new`](Self::new), with regard to near copies. Each of `labels` names its object's class,
+    /// so the classes should be those of [`Descriptors::follow_labels`].
+    ///
+    /// # Errors
+    /// As [`new`](Self::new) and [`Label::check`].
+    pub fn with_labels(
+        objects: &Descriptors,
+        classes: &[Option<ClassId>],
+        labels: &[Label],
+    ) -> Result<Self, Error> {
+        objects.check_one_each(classes.len())?;
+        Label::check(labels, objects.len())?;
+        let &Descriptors { width, resolution, .. } = objects;
+        let (limits, unknown) = (Limits::default(), Vec::new());
+        let mut catalogue = Self { width, resolution, classes: Vec::new(), limits, unknown };
+        for _ in 0..Self::check_classes(classes)? {
+            catalogue.add_class();
         }
-        let empty = vec![Class::default(); last + 1];
-        let mut catalogue =
-            Self { width, classes: empty, limits: Limits::default(), unknown: Vec::new() };
-        catalogue.remember(descriptors.chunks(width).zip(classes.iter().copied()));
+        let mut labeled = vec![false; objects.len()];
+        for Label { object, name } in labels {
+            labeled[*object] = true;
+            classes[*object].map_or(Ok(()), |class| catalogue.set_name(class, name))?;
+        }
+        let entry = |at: usize| {
+            Some(Entry { class: classes[at]?, descriptor: objects.rows[at], labeled: labeled[at] })
+        };
+        catalogue.remember((0..objects.len()).filter_map(entry).collect());
         Ok(catalogue)
     }
 
-    fn remember<'a>(&mut self, objects: impl Iterator<Item = (&'a [f32], Option<ClassId>)>) {
-        for (descriptor, class) in objects {
-            if let Some(ClassId(class)) = class {
-                self.classes[class].exemplars.push(descriptor.to_vec());
-            }
+    /// How many classes it takes to hold these.
+    fn check_classes(classes: &[Option<ClassId>]) -> Result<usize, Error> {
+        match classes.iter().flatten().max().ok_or(Error::NothingToRemember)? {
+            &ClassId(last) if last < MAX_CLASSES => Ok(last + 1),
+            &ClassId(class) => Err(Error::NoSuchClass { class, classes: MAX_CLASSES }),
         }
-        let (capacity, width) =
-            (CLASS_EXEMPLARS.min(ALL_EXEMPLARS / self.classes.len()), self.width);
-        self.classes.par_iter_mut().for_each(|class| class.thin(capacity, width));
+    }
+
+    fn check_width(&self, objects: &Descriptors) -> Result<(), Error> {
+        let (found, expected) = (objects.width, self.width);
+        if found == expected { Ok(()) } else { Err(Error::DescriptorLength { found, expected }) }
+    }
+
+    fn add_class(&mut self) -> ClassId {
+        self.classes.push(Class { mean: vec![0.0; self.width], ..Class::default() });
+        ClassId(self.classes.len() - 1)
+    }
+
+    fn remember(&mut self, entries: Vec<Entry>) {
+        let mut added = vec![Vec::new(); self.classes.len()];
+        for Entry { class, descriptor, labeled } in entries {
+            added[class.0].push((descriptor, labeled));
+        }
+        let capacity = CLASS_EXEMPLARS.min(ALL_EXEMPLARS / self.classes.len());
+        let classes = self.classes.par_iter_mut().zip(added);
+        classes.for_each(|(class, added)| class.add(added, capacity, self.resolution));
         // Only objects within the limit are learnt, so measuring it on them alone would shrink it
         // with every batch.
-        let Limits { typical, known } = calibration::calibrate(&mut self.classes);
+        let Limits { typical, known } = calibration::calibrate(&mut self.classes, self.resolution);
         self.limits = Limits { typical, known: known.max(self.limits.known) };
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        (0..).map(ClassId).zip(&self.classes).flat_map(|(class, Class { exemplars, .. })| {
+            let entries = exemplars.iter().map(|each| (&each.descriptor[..], each.labeled));
+            entries.map(move |(descriptor, labeled)| Entry { class, descriptor, labeled })
+        })
     }
 
     /// The descriptors that are remembered, each with its class.
     pub fn exemplars(&self) -> impl Iterator<Item = (ClassId, &[f32])> {
-        let classes = self.classes.iter().enumerate();
-        classes
-            .flat_map(|(at, class)| class.exemplars.iter().map(move |row| (ClassId(at), &row[..])))
+        self.entries().map(|entry| (entry.class, entry.descriptor))
     }
 
     /// How many classes there are.
@@ -108,38 +158,37 @@ impl Catalogue {
     }
 
     /// Names a class. An empty name takes its name away.
+    ///
+    /// # Errors
+    /// If there is no such class.
     pub fn set_name(&mut self, class: ClassId, name: &str) -> Result<(), Error> {
         self.class(class)?;
-        self.classes[class.0].name = name.chars().collect();
+        let Class { name: own, exemplars, .. } = &mut self.classes[class.0];
+        *own = name.chars().collect();
+        // A label is the name of its object's class, so it goes when that does.
+        exemplars.iter_mut().for_each(|exemplar| exemplar.labeled &= !name.is_empty());
         Ok(())
     }
 
     /// Checks a catalogue that was decoded from outside.
+    ///
+    /// # Errors
+    /// If its parts do not agree.
     pub fn validate(&self) -> Result<(), Error> {
         let sound = (1..=MAX_CLASSES).contains(&self.classes.len())
             && self.limits.known >= 0.0
             && self.limits.typical >= 0.0
-            && self.classes.iter().all(|class| class.spread > 0.0);
+            && self.resolution >= 0.0
+            && self.classes.iter().flat_map(|class| &class.exemplars).all(|each| each.spread > 0.0);
         if !sound {
             return Err(Error::InconsistentCatalogue);
         }
-        let rows =
-            self.classes.iter().flat_map(|class| class.exemplars.iter().chain([&class.mean]));
-        rows.chain(&self.unknown).try_for_each(|row| check(row, self.width, 1))
+        let means = self.classes.iter().map(|class| &class.mean).chain(&self.unknown);
+        let mut rows = means.map(Vec::as_slice).chain(self.exemplars().map(|(_, row)| row));
+        rows.try_for_each(|row| check(row, self.width, 1))
     }
 
     fn class(&self, ClassId(class): ClassId) -> Result<&Class, Error> {
         self.classes.get(class).ok_or(Error::NoSuchClass { class, classes: self.classes.len() })
-    }
-}
-
-pub(crate) fn check(descriptors: &[f32], width: usize, objects: usize) -> Result<(), Error> {
-    let expected = width.max(1).saturating_mul(objects);
-    if descriptors.len() != expected || (width == 0 && objects > 0) {
-        return Err(Error::DescriptorLength { found: descriptors.len(), expected });
-    }
-    match descriptors.iter().position(|value| !value.is_finite()) {
-        Some(position) => Err(Error::NonFiniteDescriptor(position / width)),
-        None => Ok(()),
     }
 }

@@ -1,14 +1,10 @@
 //! Which class an object belongs to, if any, and how surely.
 
-use objdisc_hierarchy::l1;
+use super::Catalogue;
+use super::class::{Reach, survey};
+use crate::descriptors::check;
+use crate::{ClassId, Error};
 
-use super::calibration::scaled;
-use super::class::{Class, Reach};
-use super::{Catalogue, ClassId, check};
-use crate::Error;
-
-/// The classes whose exemplars are compared with an object.
-const SHORTLIST: usize = 16;
 /// A class that is a third further away than another is a tenth as likely.
 const SHARPNESS: i32 = 8;
 
@@ -30,10 +26,15 @@ pub(super) struct Sighting {
     pub recognition: Recognition,
     pub distance: f32,
     pub unusual: bool,
+    /// Whether it is remembered already, or a near copy of what is.
+    pub is_copy: bool,
 }
 
 impl Catalogue {
     /// The class of one object.
+    ///
+    /// # Errors
+    /// If the descriptor has another width, or is not finite.
     pub fn recognize(&self, descriptor: &[f32]) -> Result<Recognition, Error> {
         check(descriptor, self.width, 1)?;
         Ok(self.sight(descriptor).recognition)
@@ -41,6 +42,9 @@ impl Catalogue {
 
     /// From 0 to 1: how likely an object is to belong to `class`, going by the other objects that
     /// are remembered. A half if there are no others in that class.
+    ///
+    /// # Errors
+    /// As [`recognize`](Self::recognize), or if there is no such class.
     pub fn confidence(&self, descriptor: &[f32], class: ClassId) -> Result<f32, Error> {
         check(descriptor, self.width, 1)?;
         let own = self.class(class)?.reach(descriptor);
@@ -52,13 +56,19 @@ impl Catalogue {
         let distance = |reach: Reach| if reach.remembered { 0.0 } else { reach.distance() };
         let nearest = reaches.iter().min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
         let (class, reach) = nearest.copied().unwrap_or((0, Reach::NONE));
-        let scaled = scaled(distance(reach), self.classes[class].spread);
+        let is_copy = reach.is_copy(self.resolution);
+        let scaled = if is_copy { 0.0 } else { reach.scaled() };
         let recognition = Recognition {
             class: (scaled <= self.limits.known).then_some(ClassId(class)),
             nearest: ClassId(class),
             confidence: self.belief(&reaches, class, reach),
         };
-        Sighting { recognition, distance: distance(reach), unusual: scaled > self.limits.typical }
+        Sighting {
+            recognition,
+            distance: distance(reach),
+            unusual: scaled > self.limits.typical,
+            is_copy,
+        }
     }
 
     /// The class competes with the others and with "none", which lies at the limit.
@@ -69,19 +79,7 @@ impl Catalogue {
         }
         let others = reaches.iter().filter(|&&(other, _)| other != class);
         let others = others.map(|(_, reach)| distance / reach.distance());
-        let none = scaled(distance, self.classes[class].spread) / self.limits.known;
+        let none = own.scaled() / self.limits.known;
         (1.0 + others.chain([none]).map(|ratio| ratio.powi(SHARPNESS)).sum::<f32>()).recip()
     }
-}
-
-/// The reach of a descriptor to the classes whose means are nearest.
-pub(super) fn survey(classes: &[Class], descriptor: &[f32]) -> Vec<(usize, Reach)> {
-    let filled = classes.iter().enumerate().filter(|(_, class)| !class.exemplars.is_empty());
-    let mut shortlist: Vec<_> =
-        filled.map(|(at, class)| (l1(&class.mean, descriptor), at)).collect();
-    if shortlist.len() > SHORTLIST {
-        shortlist.select_nth_unstable_by(SHORTLIST, |a, b| a.0.total_cmp(&b.0));
-        shortlist.truncate(SHORTLIST);
-    }
-    shortlist.into_iter().map(|(_, at)| (at, classes[at].reach(descriptor))).collect()
 }

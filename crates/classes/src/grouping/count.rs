@@ -1,73 +1,68 @@
 //! The number of classes, read from the data.
 //!
-//! The gap after the k-th eigenvalue says that no further cheap cut exists, and the silhouette that
-//! the k parts stand apart. Either alone misleads: the gap counts the sub-kinds within two distant
-//! classes, and the silhouette prefers the one coarsest split.
+//! The silhouette is about as high for a few broad kinds as for the finer ones within them, so it
+//! is weighted by how much the cut tells.
 
-use nalgebra::DMatrix;
+use objdisc_hierarchy::Dendrogram;
 use rayon::prelude::*;
 
-use super::Candidate;
-use super::affinity::affinity;
-use super::spectral::parts;
-use super::spectrum::Spectrum;
-use crate::Error;
+use super::params::{Candidate, MAX_GROUPS};
+use super::silhouette::{CLEAR, Silhouettes};
+use crate::square::argmax;
+use crate::tree::spans;
 
-/// The most classes that are weighed.
-const MAX_CANDIDATES: usize = 40;
+/// The score of one class. Noise that is cut anywhere scores less.
+const NO_STRUCTURE: f32 = 0.12;
+/// Where the classes run into each other, a number counts by this power of its score. The power
+/// grows without bound as they become clear.
+const SHARPNESS: f32 = 9.0;
 
-/// The fewest objects that a class has on average.
-const LEAST_MEAN_SIZE: usize = 2;
-
-/// Neighbours in the graph, while the size of the classes is unknown.
-const NEIGHBORS: usize = 6;
-
-const RESTARTS: usize = 4;
-
-const SILHOUETTE_WEIGHT: f32 = 2.0;
-
-/// Silhouettes below this all mean that the parts run into each other, and rank nothing.
-const NO_STRUCTURE: f32 = 0.25;
-
-/// The distance between objects that have nothing in common. The next part counts as no further, or
-/// a few far outliers would make all the rest look like one class.
-const UNRELATED: f32 = 1.2;
-
-/// The best number of classes, and the evidence for each candidate.
-pub(super) fn choose(
-    distances: &DMatrix<f32>,
-    seed: u64,
-) -> Result<(usize, Vec<Candidate>), Error> {
-    let most = MAX_CANDIDATES.min(distances.nrows() / LEAST_MEAN_SIZE);
-    if most < 2 {
-        return Ok((1, vec![Candidate { classes: 1, score: 0.0 }]));
-    }
-    let neighbors = (distances.nrows() / NEIGHBORS).clamp(3, NEIGHBORS);
-    let spectrum = Spectrum::new(&affinity(distances, neighbors), most + 1, seed);
-    let weigh = |classes: usize| {
-        let gap = spectrum.values[classes - 1].max(0.0) - spectrum.values[classes].max(0.0);
-        let apart = silhouette(distances, &parts(&spectrum, classes, RESTARTS, seed)?, classes);
-        Ok(Candidate { classes, score: gap + SILHOUETTE_WEIGHT * apart.max(NO_STRUCTURE) })
+/// The number of classes, and the score of each: the silhouette of that cut times the root of its
+/// entropy, averaged over the trees.
+///
+/// On a plateau the very best is a matter of chance, so this takes the geometric mean of the
+/// numbers that score nearly as well.
+pub(super) fn choose(silhouettes: &Silhouettes, trees: &[Dendrogram]) -> (usize, Vec<Candidate>) {
+    let curves: Vec<_> = trees.par_iter().map(|tree| cuts(silhouettes, tree)).collect();
+    let mean = |cut: usize| {
+        [0, 1].map(|at| curves.iter().map(|cuts| cuts[cut][at]).sum::<f32>() / trees.len() as f32)
     };
-    let candidates = (1..=most).into_par_iter().map(weigh).collect::<Result<Vec<_>, Error>>()?;
-    let best = candidates.iter().rev().max_by(|a, b| a.score.total_cmp(&b.score));
-    Ok((best.map_or(1, |best| best.classes), candidates))
+    let means: Vec<_> = (0..curves[0].len()).map(mean).collect();
+    let scores = means.iter().map(|[silhouette, entropy]| silhouette * entropy.sqrt());
+    let scores = [NO_STRUCTURE].into_iter().chain(scores);
+    let candidates: Vec<_> =
+        (1..).zip(scores).map(|(classes, score)| Candidate { classes, score }).collect();
+
+    let best = argmax(candidates.iter().map(|each| each.score));
+    if best == 0 {
+        return (1, candidates);
+    }
+    let power = SHARPNESS / (1.0 - means[best - 1][0] / CLEAR).max(0.01);
+    let (mut sum, mut total) = (0.0, 0.0);
+    for &Candidate { classes, score } in &candidates[1..] {
+        let weight = (score.max(0.0) / candidates[best].score).powf(power) / classes as f32;
+        sum += weight * (classes as f32).ln();
+        total += weight;
+    }
+    ((sum / total).exp().round() as usize, candidates)
 }
 
-/// Rousseeuw's mean silhouette: how much nearer objects are to their own part than to the next,
-/// from -1 to 1. It is 0 for an object that is alone in its part.
-fn silhouette(distances: &DMatrix<f32>, labels: &[usize], parts: usize) -> f32 {
-    let mut sums = DMatrix::<f32>::zeros(labels.len(), parts);
-    let mut sizes = vec![0.0_f32; parts];
-    for (distances, &label) in distances.column_iter().zip(labels) {
-        sums.column_mut(label).axpy(1.0, &distances, 1.0);
-        sizes[label] += 1.0;
-    }
-    let widths = labels.iter().enumerate().map(|(object, &label)| {
-        let own = sums[(object, label)] / (sizes[label] - 1.0);
-        let others = (0..parts).filter(|&part| part != label && sizes[part] > 0.0);
-        let next = others.map(|part| sums[(object, part)] / sizes[part]).fold(UNRELATED, f32::min);
-        (next - own) / next.max(own)
-    });
-    widths.filter(|width| width.is_finite()).sum::<f32>() / labels.len() as f32
+/// The silhouette and the entropy of the cuts into two parts, three, and so on.
+fn cuts(silhouettes: &Silhouettes, tree: &Dendrogram) -> Vec<[f32; 2]> {
+    let (order, spans) = spans(tree);
+    let most = MAX_GROUPS.min(order.len() / 2).max(1);
+    let (mut nodes, mut parts) = (Vec::new(), Vec::new());
+    let undo = |(node, merge): (usize, &objdisc_hierarchy::Merge)| {
+        if let Some(at) = nodes.iter().position(|&part| part == node) {
+            nodes.swap_remove(at);
+            parts.swap_remove(at);
+        }
+        for side in [merge.left, merge.right] {
+            nodes.push(side);
+            parts.push(silhouettes.part(order[spans[side].clone()].to_vec()));
+        }
+        let shares = parts.iter().map(|part| part.members.len() as f32 / order.len() as f32);
+        [silhouettes.of_parts(&parts), shares.map(|share| -share * share.ln()).sum()]
+    };
+    (order.len()..spans.len()).zip(tree.merges()).rev().take(most - 1).map(undo).collect()
 }

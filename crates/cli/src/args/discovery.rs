@@ -17,12 +17,14 @@ pub struct Discover {
     /// Each file is one object, already cut out
     #[arg(long)]
     pub segmented: bool,
-    /// How objects are grouped
-    #[arg(long, default_value = "lda", value_parser = values::scan_method())]
+    /// What decides the classes; with --paper, the default is lda
+    #[arg(long, default_value = "rank", value_parser = values::scan_method())]
     pub method: scans::Method,
     /// Use the method as Endres et al. published it
-    #[arg(long, requires = "classes")]
+    #[arg(long, requires = "classes", conflicts_with = "labels")]
     pub paper: bool,
+    #[command(flatten)]
+    pub labels: Labels,
     /// Table of `file`, `label` and, for whole scans, `segment`, to score the result against
     #[arg(long, value_name = "CSV")]
     pub truth: Option<PathBuf>,
@@ -34,10 +36,10 @@ pub struct Discover {
     /// Support distance of the spin images, in the cloud's unit
     #[arg(long, value_name = "LENGTH", value_parser = values::positive, help_heading = EXPERT)]
     pub support: Option<f32>,
-    /// Prior on an object's topics [default: 0.1]
+    /// LDA's prior on an object's topics [default: 0.1]
     #[arg(long, value_parser = values::positive, help_heading = EXPERT)]
     pub alpha: Option<f32>,
-    /// Prior on a topic's words [default: 0.1]
+    /// LDA's prior on a topic's words [default: 0.1]
     #[arg(long, value_parser = values::positive, help_heading = EXPERT)]
     pub beta: Option<f32>,
     #[command(flatten)]
@@ -63,6 +65,22 @@ pub struct Apply {
 }
 
 #[derive(Args)]
+pub struct Learn {
+    #[command(flatten)]
+    pub apply: Apply,
+    #[command(flatten)]
+    pub labels: Labels,
+}
+
+#[derive(Args)]
+pub struct Labels {
+    /// Your names for any few objects, such as a filled-in questions.csv; the others follow them.
+    /// May be given several times
+    #[arg(long, value_name = "CSV")]
+    pub labels: Vec<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct Views {
     #[command(flatten)]
     pub files: Files,
@@ -78,6 +96,8 @@ pub struct Views {
     /// Use the method as Erai published it, which finds its own number of clusters
     #[arg(long, conflicts_with = "classes")]
     pub paper: bool,
+    #[command(flatten)]
+    pub labels: Labels,
     /// Table of `file` and `label`, to score the result against
     #[arg(long, value_name = "CSV")]
     pub truth: Option<PathBuf>,

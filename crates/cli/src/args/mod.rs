@@ -4,13 +4,13 @@ mod discovery;
 mod map;
 mod reading;
 mod scene;
-mod values;
+pub mod values;
 
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub use discovery::{Apply, Discover, Name, Views};
+pub use discovery::{Apply, Discover, Learn, Name, Views};
 pub use map::Map;
 pub use reading::Reading;
 pub use scene::{Scene, Up};
@@ -75,7 +75,7 @@ Examples:
     Classify(Apply),
     /// Recognise the objects in new scans or views, and save a model that has learnt from them
     #[command(after_help = "Example:\n  objdisc learn found/model.objdisc today/ --out found")]
-    Learn(Apply),
+    Learn(Learn),
     /// Cut scans into objects, without classes
     #[command(after_help = "Example:\n  objdisc segment street.laz --up z --out cut")]
     Segment(Segment),

@@ -36,13 +36,24 @@ pub fn intrinsics(text: &str) -> Result<Intrinsics, &'static str> {
 }
 
 pub fn scan_method() -> impl TypedValueParser<Value = scans::Method> {
-    use scans::Method::{Hierarchy, Lda, Manifold};
-    one_of(&[("lda", Lda), ("hierarchy", Hierarchy), ("manifold", Manifold)])
+    use scans::Method::{Growing, Hierarchy, Lda, Manifold, Rank};
+    one_of(&[
+        ("rank", Rank),
+        ("lda", Lda),
+        ("growing", Growing),
+        ("hierarchy", Hierarchy),
+        ("manifold", Manifold),
+    ])
 }
 
 pub fn view_method() -> impl TypedValueParser<Value = views::Method> {
-    use views::Method::{Hierarchy, KMeans, Manifold};
-    one_of(&[("manifold", Manifold), ("kmeans", KMeans), ("hierarchy", Hierarchy)])
+    use views::Method::{Growing, Hierarchy, KMeans, Manifold};
+    one_of(&[
+        ("manifold", Manifold),
+        ("growing", Growing),
+        ("kmeans", KMeans),
+        ("hierarchy", Hierarchy),
+    ])
 }
 
 pub fn distance() -> impl TypedValueParser<Value = views::Distance> {

@@ -10,6 +10,8 @@ mod scans;
 mod segment;
 mod views;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use objdisc::{Pipeline, io};
 
@@ -29,9 +31,16 @@ pub use views::discover as views;
 
 /// What is done with a saved model.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Use {
+pub enum Use<'a> {
     Classify,
-    Learn,
+    /// With these tables of labels.
+    Learn(&'a [PathBuf]),
+}
+
+impl<'a> Use<'a> {
+    fn labels(self) -> &'a [PathBuf] {
+        if let Self::Learn(tables) = self { tables } else { &[] }
+    }
 }
 
 pub fn apply(args: &Apply, purpose: Use) -> Result<()> {

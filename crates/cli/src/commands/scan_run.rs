@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use objdisc::Cloud;
+use anyhow::{Result, anyhow, ensure};
 use objdisc::classes::Candidate;
-use objdisc::scans::{Model, Object, Params, Scan};
+use objdisc::scans::{Label, Model, Object, Params, Scan};
+use objdisc::{Cloud, Error};
 
+use crate::answers::{Answers, write_questions};
 use crate::args::{Files, Reading, Scene};
 use crate::failure::BadUsage;
 use crate::output::clouds::{self, Labels};
@@ -31,6 +32,9 @@ pub struct Run<'a> {
     load: Load<'a>,
     params: Params,
     truth: Truth,
+    answers: Answers,
+    /// Whether the result lists the objects that are most worth labelling.
+    pub asks: bool,
 }
 
 impl<'a> Run<'a> {
@@ -39,6 +43,7 @@ impl<'a> Run<'a> {
         reading: &Reading,
         scene: &'a Scene,
         table: Option<&PathBuf>,
+        labels: &[PathBuf],
         params: Params,
     ) -> Result<Self> {
         params.validate().map_err(BadUsage)?;
@@ -46,10 +51,11 @@ impl<'a> Run<'a> {
         sources.notes.iter().for_each(crate::terminal::note);
         let paths = sources.paths.clone();
         let truth = Truth::read(table, &paths, !params.segmented)?;
+        let answers = Answers::read(labels, &paths, !params.segmented)?;
         let all_inputs = sources.files().chain(table).chain(&reading.color);
         let output = Output::create(&files.out, &Self::results(&paths, &params), all_inputs)?;
         let load = Box::new(move |scan| Ok(scene.annotate(sources.load_placed(scan)?)?));
-        Ok(Self::read(paths, load, params, output)?.with_truth(truth))
+        Ok(Self { truth, answers, ..Self::read(paths, load, params, output)? })
     }
 
     /// The files that [`finish`](Self::finish) writes.
@@ -69,12 +75,32 @@ impl<'a> Run<'a> {
             Ok((Scan::new(&cloud, &params)?, mismatch::diameter(&cloud), cloud.len()))
         })?;
         let (scans, diameters, points) = reduced.into_iter().collect();
-        let truth = Truth::default();
-        Ok(Self { scans, diameters, output, paths, points, load, params, truth })
+        let (truth, answers, asks) = (Truth::default(), Answers::default(), !params.paper);
+        Ok(Self { scans, diameters, output, paths, points, load, params, truth, answers, asks })
     }
 
     pub fn with_truth(self, truth: Truth) -> Self {
         Self { truth, ..self }
+    }
+
+    /// Those of `--labels`.
+    pub fn labels(&self) -> Result<Vec<Label>> {
+        let find = |scan: usize, segment| {
+            (segment < self.scans[scan].summary().segments).then_some((scan, segment))
+        };
+        let labels = self.answers.resolve(find)?.into_iter();
+        Ok(labels.map(|((scan, segment), name)| Label { scan, segment, name }).collect())
+    }
+
+    /// The same error, but naming a file where it counts the scans.
+    pub fn explain(&self, error: Error) -> anyhow::Error {
+        match error {
+            Error::MixedUnits { scan, ratio, scans } => {
+                anyhow!(mismatch::mixed_units(&self.paths[scan], ratio, scans))
+            }
+            Error::OtherUnit { .. } => anyhow!(error).context(self.paths[0].display().to_string()),
+            other => other.into(),
+        }
     }
 
     /// Writes the clouds, the table and the report. `objects` are in order of scan.
@@ -98,11 +124,25 @@ impl<'a> Run<'a> {
         let rows = objects.iter().map(|object| self.row(object, model));
         self.output.write(OBJECTS, |path| table::write(path, table::OBJECT_COLUMNS, rows))?;
 
-        let notes = mismatch::notes(model, &self.params, &self.scans, &objects);
+        let mut questions = Vec::new();
+        if self.asks {
+            questions = model.questions(&objects)?;
+            let asked =
+                questions.iter().map(|&at| (&*self.paths[objects[at].scan], objects[at].segment));
+            write_questions(&self.output, !self.params.segmented, asked)?;
+        }
+        let place = |scan, segment| {
+            objects.binary_search_by_key(&(scan, segment), |of| (of.scan, of.segment))
+        };
+        let labels = self.answers.by_place(|scan, segment| place(scan, segment).ok())?;
+
+        let notes = mismatch::notes(model, &self.params, self.scans.len(), &objects);
         let summaries: Vec<_> = self.scans.iter().map(Scan::summary).collect();
         let pictured = objects.into_iter().zip(pictures.into_iter().flatten());
         let report = Report {
             notes,
+            questions,
+            labels,
             settings: account::scan_settings(&self.params, model, &summaries),
             dropped: account::dropped(&summaries),
             objects: pictured.map(|(object, picture)| self.entry(object, picture)).collect(),

@@ -19,9 +19,19 @@ pub fn discover(args: &Discover, seed: u64) -> Result<()> {
         classes, up, segmented, method, paper, seed, scale, plane_tolerance, gap, support, alpha, beta,
     };
     note_idle_cutting(&args.scene, segmented);
-    let run = Run::start(&args.files, &args.reading, &args.scene, args.truth.as_ref(), params)?;
-    let found =
-        watch("Discovering", |progress| scans::discover_scans(&run.scans, &params, progress))?;
+    let run = Run::start(
+        &args.files,
+        &args.reading,
+        &args.scene,
+        args.truth.as_ref(),
+        &args.labels.labels,
+        params,
+    )?;
+    let labels = run.labels()?;
+    let found = watch("Discovering", |progress| {
+        scans::discover_labeled(&run.scans, &labels, &params, progress)
+    })
+    .map_err(|error| run.explain(error))?;
     run.output.write(MODEL, |path| found.model.save(path))?;
     run.finish("Classes discovered in scans", &found.model, found.objects, &found.candidates)
 }
@@ -38,11 +48,19 @@ pub fn apply(args: &Apply, purpose: Use) -> Result<()> {
         ..saved
     };
     note_idle_cutting(&args.scene, args.segmented);
-    let mut run = Run::start(&args.files, &args.reading, &args.scene, args.truth.as_ref(), params)?;
+    let mut run = Run::start(
+        &args.files,
+        &args.reading,
+        &args.scene,
+        args.truth.as_ref(),
+        purpose.labels(),
+        params,
+    )?;
+    run.asks &= purpose != Use::Classify;
     let classify = || watch("Classifying", |progress| model.classify_scans(&run.scans, progress));
     let misread = mismatch::looks_misread(&model, &params, &run.diameters);
     let check = |objects: &[_]| {
-        mismatch::check_misread(&model, objects, run.scans.len(), purpose == Use::Learn)
+        mismatch::check_misread(&model, objects, run.scans.len(), purpose != Use::Classify)
     };
 
     if purpose == Use::Classify {
@@ -50,13 +68,16 @@ pub fn apply(args: &Apply, purpose: Use) -> Result<()> {
         if misread {
             check(&objects)?;
         }
+        model.check_unit(&run.scans).map_err(|error| run.explain(error))?;
         return run.finish("Objects recognised in scans", &model, objects, &[]);
     }
     // Once they are learnt, even wrong objects have a class.
     if misread {
         check(&classify()?)?;
     }
-    let objects = watch("Learning", |progress| model.learn_scans(&run.scans, progress))?;
+    let labels = run.labels()?;
+    let objects = watch("Learning", |progress| model.learn_labeled(&run.scans, &labels, progress))
+        .map_err(|error| run.explain(error))?;
     // The new model has all of a map's classes, but none of its objects.
     if !objdisc::map::Map::is_in(&args.model)? {
         run.output.succeed(&args.model);

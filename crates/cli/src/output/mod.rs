@@ -21,6 +21,7 @@ pub const REPORT: &str = "report.html";
 pub const OBJECTS: &str = "objects.csv";
 pub const MAP_TABLE: &str = "map.csv";
 pub const MAP_CLOUD: &str = "map.pcd";
+pub const QUESTIONS: &str = "questions.csv";
 pub const VIEWS: &str = "views.csv";
 pub const CLOUDS: &str = "clouds";
 const STAGING: &str = ".objdisc-staging";
@@ -127,7 +128,8 @@ impl Output {
         // The clouds of `segment` share no numbers, so those of several runs may gather.
         if names.contains(Path::new(REPORT)) || is_there(&self.folder.join(REPORT)) {
             earlier.extend(
-                [OBJECTS, VIEWS, REPORT, MAP_TABLE, MAP_CLOUD, "map.ply"].map(PathBuf::from),
+                [OBJECTS, VIEWS, QUESTIONS, REPORT, MAP_TABLE, MAP_CLOUD, "map.ply"]
+                    .map(PathBuf::from),
             );
             if self.folder.join(CLOUDS).is_dir() {
                 earlier.extend(files_below(&self.folder, CLOUDS)?);

@@ -69,8 +69,8 @@ fn degenerate_clouds_end_with_a_result_or_a_message() {
         desk.ok(&format!("info {at}.pcd"));
         desk.ok(&format!("segment {at}.pcd --out out"));
         for input in [format!("{at}.pcd"), format!("{at}.pcd --segmented")] {
-            desk.ok(&format!("classify found/model.objdisc {input} --out out"));
-            for command in ["learn found/model.objdisc", "discover"] {
+            for command in ["classify found/model.objdisc", "learn found/model.objdisc", "discover"]
+            {
                 let output = desk.run(&format!("{command} {input} --out out"));
                 let said = String::from_utf8_lossy(&output.stderr);
                 assert!(

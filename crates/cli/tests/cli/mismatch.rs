@@ -61,12 +61,12 @@ fn files_and_folders_that_give_nothing_are_mentioned() {
 }
 
 #[test]
-fn another_unit_or_another_up_is_mentioned() {
+fn another_unit_is_refused_and_another_up_is_mentioned() {
     let desk = desk("--up z");
     cut_out(&desk, "mm", &[Kind::Person], 1000.0);
     let classify = "classify cut/model.objdisc --segmented --out out";
     assert!(!desk.ok(&format!("{classify} objects --up z")).contains("note"));
-    desk.says(&format!("{classify} mm"), "times larger");
+    desk.refuses(1, &format!("{classify} mm"), "times larger");
     desk.refuses(1, "learn cut/model.objdisc mm --segmented --out out", "times larger");
     desk.says(&format!("{classify} objects --up y"), "the model's was z");
 }

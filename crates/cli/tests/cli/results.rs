@@ -56,7 +56,7 @@ fn outdated_results_go_but_models_and_inputs_stay() {
         names.map(|name| desk.0.path().join("out").join(name).exists())
     };
     desk.ok("discover rooms --classes 2 --out out");
-    desk.says("classify out/model.objdisc out/clouds/1.pcd --segmented --out out", "Removed 2");
+    desk.says("classify out/model.objdisc out/clouds/1.pcd --segmented --out out", "Removed 3");
     assert_eq!(present(), [true, true, true, false, true]);
     desk.ok("segment rooms/0.pcd --out out");
     assert_eq!(present(), [true, false, false, true, false]);

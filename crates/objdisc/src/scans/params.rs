@@ -1,14 +1,11 @@
 //! The settings of the scan pipeline.
 
-use objdisc_classes::{GroupParams, MAX_GROUPS, Method, TopicParams};
+use objdisc_classes::{GroupParams, MAX_GROUPS, Method, Priors, TopicParams};
 use objdisc_geometry::{Axis, SceneParams};
 use objdisc_spin::DescribeParams;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-
-/// Both priors of LDA, unless they are set.
-const PRIOR: f32 = 0.1;
 
 /// How classes are discovered in scans. Whatever is `None` is read from the data.
 ///
@@ -22,7 +19,7 @@ pub struct Params {
     pub up: Option<Axis>,
     /// Each cloud is one object, already cut out.
     pub segmented: bool,
-    /// How the objects are grouped.
+    /// What decides the classes. With `paper`, the default stands for [`Method::Lda`].
     pub method: Method,
     /// Use the method as Endres et al. published it, which needs `classes`.
     pub paper: bool,
@@ -36,7 +33,8 @@ pub struct Params {
     pub gap: Option<f32>,
     /// The widest support of the spin images.
     pub support: Option<f32>,
-    /// The prior on an object's topics; 0.1 if `None`.
+    /// The prior on an object's topics; 0.1 if `None`. The priors shape the mixtures, and under
+    /// [`Method::Lda`] the classes too.
     pub alpha: Option<f32>,
     /// The prior on a topic's words; 0.1 if `None`.
     pub beta: Option<f32>,
@@ -44,6 +42,9 @@ pub struct Params {
 
 impl Params {
     /// Checks every value. The pipeline does so too; call this to fail before any cloud is read.
+    ///
+    /// # Errors
+    /// It names the first value that is out of range.
     pub fn validate(&self) -> Result<(), Error> {
         self.grouping().check(MAX_GROUPS)?;
         self.topics(1, 1).validate()?;
@@ -74,8 +75,13 @@ impl Params {
         GroupParams { classes: self.classes, method: self.method, seed: self.seed }
     }
 
+    pub(super) fn priors(&self) -> Priors {
+        let Priors { alpha, beta } = Priors::default();
+        Priors { alpha: self.alpha.unwrap_or(alpha), beta: self.beta.unwrap_or(beta) }
+    }
+
     pub(super) fn topics(&self, classes: usize, vocabulary: usize) -> TopicParams {
-        let [alpha, beta] = [self.alpha, self.beta].map(|prior| prior.unwrap_or(PRIOR));
+        let Priors { alpha, beta } = self.priors();
         TopicParams { classes, vocabulary, alpha, beta, seed: self.seed }
     }
 }

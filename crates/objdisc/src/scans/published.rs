@@ -7,21 +7,25 @@ use objdisc_classes::{
 use objdisc_spin::{PublishedDescriber, Subject};
 use rayon::prelude::*;
 
-use super::discover::Found;
+use super::cues::Weights;
 use super::model::Words;
 use super::object::Verdict;
+use super::scan::Sighting;
 use super::{Model, Params};
 use crate::progress::{map_with_progress, stage};
 use crate::{Error, Progress};
 
 pub(super) fn discover(
-    subjects: &[Subject],
+    sightings: &[Sighting],
     params: &Params,
     progress: Progress,
-) -> Result<Found, Error> {
-    let describer = PublishedDescriber::fit(subjects, &params.description())?;
+) -> Result<(Model, Vec<Verdict>), Error> {
+    let subjects: Vec<_> = sightings.iter().map(|sighting| sighting.subject).collect();
+    let method = if params.method == Method::default() { Method::Lda } else { params.method };
+    let params = &Params { method, ..*params };
+    let describer = PublishedDescriber::fit(&subjects, &params.description())?;
     let read = |subject: &Subject| Ok(describer.words(subject.sample)?);
-    let words = map_with_progress(subjects, read, &stage(progress, 0.1..0.2))?;
+    let words = map_with_progress(&subjects, read, &stage(progress, 0.1..0.2))?;
     let documents: Vec<Vec<u32>> =
         words.iter().map(|words| words.iter().flatten().copied().collect()).collect();
     let shape = params.topics(params.classes.unwrap_or(1), describer.size());
@@ -35,28 +39,20 @@ pub(super) fn discover(
         let found = group_with_progress(&shares, shape.vocabulary, &params.grouping(), &progress)?;
         (topics_of_classes(&documents, &found.classes, &shape)?, found.classes)
     };
-    let mut verdicts: Vec<_> = words.par_iter().map(|words| verdict(&topics, words)).collect();
+    let mut verdicts: Vec<_> =
+        words.par_iter().map(|words| Verdict::of_topics(&topics, words)).collect();
     for (verdict, class) in verdicts.iter_mut().zip(classes) {
         (verdict.class, verdict.confidence) = (Some(class), verdict.mixture[class.0]);
     }
     let catalogue = pure_mixtures(shape.classes)?;
-    let model = Model { params: *params, words: Words::Published(describer), topics, catalogue };
-    Ok((model, verdicts, Vec::new()))
-}
-
-/// A segment's class is its heaviest topic, and its mixture serves as its descriptor.
-pub(super) fn verdict(topics: &objdisc_lda::Model, words: &[Option<u32>]) -> Verdict {
-    let words: Vec<_> = words.iter().map(|word| word.unwrap_or(u32::MAX)).collect();
-    let found = topics.infer(&words);
-    let heaviest = found.mixture.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1));
-    let heaviest = heaviest.filter(|_| found.unseen_share < 1.0);
-    Verdict {
-        class: heaviest.map(|(topic, _)| ClassId(topic)),
-        confidence: heaviest.map_or(0.0, |(_, &share)| share),
-        descriptor: found.mixture.clone(),
-        mixture: found.mixture,
-        key_topics: found.topics,
-    }
+    let model = Model {
+        params: *params,
+        words: Words::Published(describer),
+        weights: Weights::WORDS_AND_SIZE,
+        topics,
+        catalogue,
+    };
+    Ok((model, verdicts))
 }
 
 /// A catalogue with one ideal object for each topic. It only keeps the classes' names.

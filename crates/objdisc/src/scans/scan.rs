@@ -4,10 +4,11 @@ use objdisc_geometry::vector::centroid;
 use objdisc_geometry::{
     Axis, Cloud, Dropped, OrientedBox, Point, Role, Scene, Segment, is_finite, segment,
 };
-use objdisc_spin::{Describer, PublishedDescriber, Sample, Subject};
+use objdisc_spin::{Describer, PublishedDescriber, Sample, Subject, intensity_quantiles, palette};
 use rayon::prelude::*;
 
 use super::Params;
+use super::cues::Appearance;
 use crate::Error;
 
 /// A cloud taken apart into segments, each reduced to a small sample.
@@ -20,6 +21,7 @@ pub struct Scan {
     roles: Vec<Role>,
     summary: Summary,
     paper: bool,
+    cut_out: bool,
 }
 
 /// What segmentation made of a cloud.
@@ -46,13 +48,27 @@ pub(super) struct Reduced {
     /// For each index, the nearest point of the sample at which a word is taken.
     pub keys: Vec<u16>,
     /// `None` for a scrap, which gets no class.
-    sample: Option<Sample>,
+    pub sample: Option<Sample>,
+    appearance: Appearance,
     up: Option<Point>,
     clearance: f32,
 }
 
+/// A segment that is no scrap, as one scan shows it.
+pub(super) struct Sighting<'a> {
+    pub scan: usize,
+    pub segment: usize,
+    pub subject: Subject<'a>,
+    pub appearance: &'a Appearance,
+    pub centroid: [f64; 3],
+    pub cut_out: bool,
+}
+
 impl Scan {
     /// Segments and reduces a cloud. For a [`Model`](super::Model), start from its own `params`.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or the cloud cannot be segmented.
     pub fn new(cloud: &Cloud, params: &Params) -> Result<Self, Error> {
         params.validate()?;
         let scene = if params.segmented {
@@ -74,7 +90,7 @@ impl Scan {
         let summary = Summary { segments: segments.len(), up, plane_tolerance, gap, dropped };
         let reduce = |segment| Reduced::new(cloud, segment, up, params);
         let segments = segments.into_par_iter().map(reduce).collect();
-        Ok(Self { segments, roles, summary, paper: params.paper })
+        Ok(Self { segments, roles, summary, paper: params.paper, cut_out: params.segmented })
     }
 
     /// What segmentation made of the cloud.
@@ -91,6 +107,11 @@ impl Scan {
     pub fn segments(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         self.segments.iter().map(|segment| &segment.indices[..])
     }
+
+    /// The size of each segment that is no scrap.
+    pub(super) fn diameters(&self) -> impl Iterator<Item = f32> {
+        self.segments.iter().filter_map(|segment| Some(segment.sample.as_ref()?.diameter()))
+    }
 }
 
 pub(super) fn reduce_all(clouds: &[Cloud], params: &Params) -> Result<Vec<Scan>, Error> {
@@ -98,23 +119,53 @@ pub(super) fn reduce_all(clouds: &[Cloud], params: &Params) -> Result<Vec<Scan>,
 }
 
 /// The segments that are no scraps, in order.
-pub(super) fn subjects<'a>(scans: &'a [Scan], params: &Params) -> Result<Vec<Subject<'a>>, Error> {
+pub(super) fn sightings<'a>(
+    scans: &'a [Scan],
+    params: &Params,
+) -> Result<Vec<Sighting<'a>>, Error> {
     if scans.iter().any(|scan| scan.paper != params.paper) {
         return Err(Error::Published("must be set alike for the scans and for their model"));
     }
-    Ok(scans.iter().flat_map(|scan| &scan.segments).filter_map(Reduced::subject).collect())
+    let of_scan = |(scan, Scan { segments, cut_out, .. }): (usize, &'a Scan)| {
+        segments.iter().enumerate().filter_map(move |(segment, reduced)| {
+            let &Reduced { ref sample, ref appearance, centroid, up, clearance, .. } = reduced;
+            let subject = Subject { sample: sample.as_ref()?, up, clearance };
+            Some(Sighting { scan, segment, subject, appearance, centroid, cut_out: *cut_out })
+        })
+    };
+    Ok(scans.iter().enumerate().flat_map(of_scan).collect())
 }
 
 fn as_one_object(cloud: &Cloud, params: &Params) -> Scene {
-    let finite = (0..=u32::MAX).zip(cloud.points()).filter(|(_, point)| is_finite(point));
-    let indices: Vec<u32> = finite.map(|(index, _)| index).collect();
-    let role = |point| if is_finite(point) { Role::Object } else { Role::None };
+    let zeros_are_missing = zeros_are_missing(cloud);
+    let role = |(point, position)| match is_finite(point) {
+        true if position != [0.0; 3] || !zeros_are_missing => Role::Object,
+        _ => Role::None,
+    };
+    let roles: Vec<_> = cloud.points().iter().zip(cloud.positions()).map(role).collect();
+    let returns = (0..=u32::MAX).zip(&roles).filter(|(_, role)| **role == Role::Object);
+    let indices: Vec<u32> = returns.map(|(index, _)| index).collect();
     Scene {
-        roles: cloud.points().iter().map(role).collect(),
+        roles,
         dropped: Dropped { non_finite: cloud.len() - indices.len(), ..Dropped::default() },
         segments: vec![Segment { indices, ..Segment::default() }],
         up: cloud.up().or(params.up.map(Axis::direction)),
         ..Scene::default()
+    }
+}
+
+/// Many drivers write a missing return as three zeros. A lone such point within the bounds of the
+/// others is more likely a vertex of a model.
+fn zeros_are_missing(cloud: &Cloud) -> bool {
+    let others = || cloud.positions().filter(|&position| position != [0.0; 3]);
+    let spans_zero = |axis: usize| {
+        others().any(|position| position[axis] <= 0.0)
+            && others().any(|position| position[axis] >= 0.0)
+    };
+    match cloud.len() - others().count() {
+        0 => false,
+        1 => !(0..3).all(spans_zero),
+        _ => true,
     }
 }
 
@@ -141,10 +192,17 @@ impl Reduced {
             (OrientedBox::around(cloud, &indices, up).unwrap_or(empty), centroid)
         };
         let ((keys, sample), (bounds, centroid)) = rayon::join(sample, place);
-        Self { indices, bounds, centroid, keys, sample, up, clearance }
+        let appearance = if scrap { Appearance::default() } else { appearance(cloud, &indices) };
+        Self { indices, bounds, centroid, keys, sample, appearance, up, clearance }
     }
+}
 
-    pub fn subject(&self) -> Option<Subject<'_>> {
-        Some(Subject { sample: self.sample.as_ref()?, up: self.up, clearance: self.clearance })
+fn appearance(cloud: &Cloud, indices: &[u32]) -> Appearance {
+    fn pick<T: Copy>(values: &[T], indices: &[u32]) -> impl ExactSizeIterator<Item = T> {
+        indices.iter().map(|&index| values[index as usize])
+    }
+    Appearance {
+        palette: cloud.colors().and_then(|colors| palette(pick(colors, indices))),
+        intensities: cloud.intensities().and_then(|all| intensity_quantiles(pick(all, indices))),
     }
 }

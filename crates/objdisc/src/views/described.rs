@@ -10,7 +10,10 @@ use crate::Error;
 pub struct Described(Signature);
 
 impl Described {
-    /// Describes a view by what it has of colour, depth and mask. An empty mask is an error.
+    /// Describes a view by what it has of colour, depth and mask.
+    ///
+    /// # Errors
+    /// If the mask is empty, or a setting is out of range.
     pub fn new(view: &View, params: &Params) -> Result<Self, Error> {
         params.validate()?;
         Ok(Self(Signature::new(view, params.recipe())?))

@@ -1,6 +1,5 @@
-use objdisc_classes::{Candidate, ClassId};
+use objdisc_classes::{Candidate, ClassId, Label, Tree};
 use objdisc_geometry::View;
-use objdisc_hierarchy::Dendrogram;
 use objdisc_signature::Completion;
 use rayon::prelude::*;
 
@@ -28,54 +27,68 @@ pub struct Discovery {
     pub recall: f32,
 }
 
-/// The order in which groups of views join.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Tree {
-    /// The joins.
-    pub dendrogram: Dendrogram,
-    /// For each view, the leaf of the dendrogram that holds it.
-    pub leaves: Vec<usize>,
-}
-
-impl Tree {
-    /// The group of each view when there are `groups` of them, from 1 to the number of leaves.
-    pub fn cut(&self, groups: usize) -> Result<Vec<usize>, Error> {
-        let of_leaf = self.dendrogram.cut(groups)?;
-        let group = |&leaf: &usize| of_leaf.get(leaf).copied();
-        let groups: Option<_> = self.leaves.iter().map(group).collect();
-        groups.ok_or(Error::Settings("a view's leaf is not in the dendrogram"))
+impl Discovery {
+    /// The places of the views that are most worth labelling, as [`Model::questions`]. These also
+    /// cover the branches of the tree.
+    ///
+    /// # Errors
+    /// If the objects or the tree were changed, and are no longer the model's.
+    pub fn questions(&self) -> Result<Vec<usize>, Error> {
+        self.model.questions_in(&self.objects, self.tree.as_ref())
     }
 }
 
 /// Finds the classes of object in views that each show one object.
 ///
-/// No views, an empty mask, and more classes than there are different views are errors.
+/// # Errors
+/// If there are no views, a mask is empty, a setting is out of range, or more classes are asked for
+/// than there are different views.
 pub fn discover(views: &[View], params: &Params) -> Result<Discovery, Error> {
     discover_described(&describe(views, params)?, params, UNWATCHED)
 }
 
 /// As [`discover`], for views that were described one by one under the same `params`.
+///
+/// # Errors
+/// As [`discover`], and [`Error::Cancelled`].
 pub fn discover_described(
     views: &[Described],
     params: &Params,
     progress: Progress,
 ) -> Result<Discovery, Error> {
+    discover_labeled(views, &[], params, progress)
+}
+
+/// As [`discover_described`], with labels for any few views.
+///
+/// The labels become named classes, which the other views follow. If they name kinds rather than
+/// single objects, so do the objects that no label touches.
+///
+/// # Errors
+/// As [`discover_described`], or if a label points at no view, is empty or contradicts another.
+pub fn discover_labeled(
+    views: &[Described],
+    labels: &[Label],
+    params: &Params,
+    progress: Progress,
+) -> Result<Discovery, Error> {
     params.validate()?;
+    Label::check(labels, views.len())?;
     let signatures = signatures(views);
     let completion = Completion::fit(&signatures, params.recipe())?;
     let rows = completion.complete(&signatures)?;
     let groups = group(&rows, params, &stage(progress, 0.0..0.85))?;
     let found = groups.labels.iter().max().map_or(0, |last| last + 1);
     check_classes("the number of classes found", found)?;
-    let classes: Vec<_> = groups.labels.iter().map(|&label| ClassId(label)).collect();
-    let (model, descriptors) = Model::fit(*params, completion, rows, &groups.labels)?;
+    let (model, descriptors, classes) = Model::fit(*params, completion, rows, &groups, labels)?;
     report(progress, 0.9)?;
     let object = |(descriptor, &class): (&[f32], &ClassId)| {
         let confidence = model.catalogue().confidence(descriptor, class)?;
         Ok(Object { class: Some(class), confidence, descriptor: descriptor.to_vec() })
     };
     let descriptors = descriptors.par_chunks_exact(model.catalogue().width());
-    let objects = descriptors.zip(&classes).map(object).collect::<Result<_, Error>>()?;
+    let mut objects = descriptors.zip(&classes).map(object).collect::<Result<Vec<_>, Error>>()?;
+    model.impose(&mut objects, labels);
     report(progress, 1.0)?;
     let Groups { candidates, tree, recall, .. } = groups;
     Ok(Discovery { objects, model, candidates, tree, recall })

@@ -19,7 +19,7 @@ pub(super) struct Groups {
 
 pub(super) fn group(rows: &[f32], params: &Params, progress: Progress) -> Result<Groups, Error> {
     let baseline = match params.method {
-        Method::Manifold => return by_manifolds(rows, params, progress),
+        Method::Manifold | Method::Growing => return by_manifolds(rows, params, progress),
         Method::KMeans => by_centers,
         Method::Hierarchy => by_hierarchy,
     };
@@ -40,7 +40,7 @@ fn by_manifolds(rows: &[f32], params: &Params, progress: Progress) -> Result<Gro
     let settings = manifold::Params {
         clusters: params.classes,
         distance: params.manifold_distance(),
-        paper: params.paper.then_some(Branching::PUBLISHED),
+        paper: (params.paper || params.method == Method::Growing).then_some(Branching::PUBLISHED),
         seed: params.seed,
     };
     let found = match recipe {

@@ -19,8 +19,8 @@ mod model;
 mod params;
 
 pub use described::Described;
-pub use discover::{Discovery, Tree, discover, discover_described};
+pub use discover::{Discovery, discover, discover_described, discover_labeled};
 pub use model::{Model, Object};
-pub use objdisc_classes::Candidate;
+pub use objdisc_classes::{Candidate, Label, Tree};
 pub use objdisc_manifold::Distance;
 pub use params::{Method, Params};

@@ -15,6 +15,9 @@ pub enum Method {
     KMeans,
     /// By average linkage, in time and memory quadratic in the views.
     Hierarchy,
+    /// By Erai's manifold growing alone, which finds its own number of clusters. With `paper`, the
+    /// default runs this.
+    Growing,
 }
 
 /// The settings of discovery from views. The defaults need no tuning.
@@ -36,6 +39,9 @@ pub struct Params {
 
 impl Params {
     /// Checks the settings. The pipeline does so too; call this to fail before any view is read.
+    ///
+    /// # Errors
+    /// If a value is out of range, or two do not go together.
     pub fn validate(&self) -> Result<(), Error> {
         if self.paper && self.classes.is_some() {
             return Err(Error::Published("finds its own number of classes: leave it unset"));
@@ -43,6 +49,9 @@ impl Params {
         self.classes.map_or(Ok(()), |classes| check_classes("classes", classes))?;
         let refusal = match (self.method, self.distance) {
             _ if self.classes == Some(0) => "classes is 0, but must be at least 1",
+            (Method::Growing, _) if self.classes.is_some() => {
+                "growing finds its own number of clusters: leave classes unset"
+            }
             (Method::KMeans, Some(Distance::L1 | Distance::Cemd)) => {
                 "k-means is Euclidean: leave the distance unset, or use another method"
             }

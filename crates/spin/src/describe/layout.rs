@@ -56,7 +56,8 @@ fn principal_axes(points: &[Point]) -> ([Point; 3], [f32; 3]) {
 fn grid(points: &[Point], axes: [Point; 3], deviations: [f32; 3]) -> [f32; 54] {
     let mut cells = [0.0; 54];
     for &point in points {
-        let [x, y, z] = [0, 1, 2].map(|at| dot(point, axes[at]) / (deviations[at] + LEAST_DEVIATION));
+        let [x, y, z] =
+            [0, 1, 2].map(|at| dot(point, axes[at]) / (deviations[at] + LEAST_DEVIATION));
         for (i, along) in between(x, 6, -1.8, 1.8) {
             for (j, across) in between(y.abs(), 3, 0.0, 2.0) {
                 for (k, through) in between(z.abs(), 3, 0.0, 2.0) {

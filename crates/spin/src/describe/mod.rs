@@ -187,6 +187,11 @@ impl Describer {
         self.frame.scale
     }
 
+    /// Whether descriptions depend on which way is up.
+    pub fn uses_up(&self) -> bool {
+        self.frame.up.is_some()
+    }
+
     /// The widest support of the spin images of a typical segment.
     pub fn support(&self) -> f32 {
         self.frame.support.unwrap_or(SUPPORT * self.frame.scale)

@@ -1,0 +1,63 @@
+//! The objects that are most worth labelling.
+
+use rayon::prelude::*;
+
+use super::kernel::{NOISE, covariance, tree_of};
+use crate::ranking::Ranking;
+use crate::sample::Sample;
+use crate::square::{Square, argmax};
+use crate::{ClassId, Descriptors, Error, Tree};
+
+/// The most questions that are listed.
+pub const MAX_QUESTIONS: usize = 200;
+
+/// What two objects gain in covariance by sharing a class. A class stays unnamed until one of its
+/// objects is labelled, so each should be asked about early.
+const SAME_CLASS: f32 = 0.5;
+
+/// Up to [`MAX_QUESTIONS`] of the objects, given those that are `answered`. Each is the one whose
+/// label would most reduce the doubt about all the others, after those before it.
+pub(crate) fn questions(
+    objects: &Descriptors,
+    classes: &[Option<ClassId>],
+    answered: &[usize],
+    tree: Option<&Tree>,
+) -> Result<Vec<usize>, Error> {
+    let sample = Sample::new(objects, answered, 1);
+    let ranking = Ranking::new(&sample.distances);
+    let mut doubt = covariance(&ranking, &tree_of(&sample, &ranking, tree)?);
+    let classes = sample.select(classes);
+    doubt.par_rows_mut().zip(&classes).for_each(|(row, own)| {
+        let fellows = row.iter_mut().zip(&classes).filter(|(_, of)| own.is_some() && own == *of);
+        fellows.for_each(|(value, _)| *value += SAME_CLASS);
+    });
+
+    let mut gains: Vec<_> = (0..doubt.size).map(|at| gain(doubt.row(at), at)).collect();
+    let mut questions = Vec::new();
+    for turn in 0..doubt.size.min(answered.len() + MAX_QUESTIONS) {
+        let asked = if turn < answered.len() { turn } else { argmax(gains.iter().copied()) };
+        gains[asked] = f32::NEG_INFINITY;
+        condition(&mut doubt, asked, &mut gains);
+        questions.extend((turn >= answered.len()).then_some(sample.members[asked]));
+    }
+    Ok(questions)
+}
+
+/// Takes from the covariance what the label of `asked` tells, and updates the open `gains`.
+fn condition(doubt: &mut Square, asked: usize, gains: &mut [f32]) {
+    let told = doubt.row(asked).to_vec();
+    let variance = told[asked].max(0.0) + NOISE;
+    let rows = doubt.par_rows_mut().zip(gains).enumerate().with_min_len(256);
+    rows.filter(|(_, (_, open))| open.is_finite()).for_each(|(at, (row, open))| {
+        let share = told[at] / variance;
+        row.iter_mut().zip(&told).for_each(|(value, told)| *value -= share * told);
+        *open = gain(row, at);
+    });
+}
+
+/// The variance that one object's label takes from all objects together.
+fn gain(row: &[f32], own: usize) -> f32 {
+    const ZEROS: [f32; 512] = [0.0; 512];
+    let squares = |part: &[f32]| objdisc_hierarchy::squared_l2(part, &ZEROS[..part.len()]);
+    row.chunks(ZEROS.len()).map(squares).sum::<f32>() / (row[own].max(0.0) + NOISE)
+}
