@@ -51,7 +51,10 @@ impl Table {
         let name = self.name(column).unwrap_or_default();
         let lower = name.to_ascii_lowercase();
         let last_word = lower.rsplit(|it: char| !it.is_alphabetic()).find(|word| !word.is_empty());
-        let camel_case = name.len() > 2 && (name.ends_with("Id") || name.ends_with("ID"));
+        let camel_case = name
+            .strip_suffix("Id")
+            .or(name.strip_suffix("ID"))
+            .is_some_and(|start| start.ends_with(char::is_lowercase));
         if camel_case || last_word.is_some_and(|word| NO_MEASUREMENTS.contains(&word)) {
             return values.all(|value| value.fract() == 0.0);
         }

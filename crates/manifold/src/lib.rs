@@ -14,6 +14,7 @@ mod likeness;
 mod mixture;
 mod named;
 mod number;
+mod params;
 mod points;
 mod progress;
 mod rows;
@@ -23,7 +24,7 @@ mod whitening;
 
 pub use algorithm::Algorithm;
 pub use cluster::{
-    Params, cluster, cluster_by, cluster_rows, cluster_table, cluster_table_with_progress,
+    cluster, cluster_by, cluster_rows, cluster_table, cluster_table_with_progress,
     cluster_with_progress,
 };
 pub use clustering::Clustering;
@@ -39,6 +40,7 @@ pub use items::Distance;
 pub use joining::Candidate;
 pub use named::{graph_linkage, manifold_growing, patch_mixture};
 pub use number::Number;
+pub use params::Params;
 pub use progress::Progress;
 pub use rows::MAX_ITEMS;
 pub use whitening::{MAX_WHITENED_WIDTH, Whitening};

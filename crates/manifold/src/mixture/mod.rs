@@ -19,6 +19,7 @@ mod moments;
 mod owners;
 mod patches;
 mod pruning;
+mod rounds;
 mod sample;
 mod shape;
 mod strata;
@@ -105,7 +106,7 @@ impl<const D: usize> Fit<D> {
             chosen = kept.into_iter().map(|at| chosen[at]).collect();
             sample = of(&chosen);
         }
-        let patches = Mixture::fit(&sample, params.clusters.unwrap_or(1), stage)?;
+        let patches = rounds::fit(&sample, params.clusters.unwrap_or(1), stage)?;
         Ok(Self { chosen, sample, patches, noise })
     }
 

@@ -10,15 +10,9 @@ use rayon::prelude::*;
 
 use super::sample::Sample;
 use super::shape::{Member, Shape};
-use super::{blobs, bottlenecks, fitting, merging, pruning, valley};
-use crate::Error;
-use crate::progress::Stage;
+use super::{fitting, valley};
 
-const MAX_ROUNDS: usize = 40;
 const POINTS_A_TASK: usize = 256;
-
-/// The fit ends after this many rounds in a row that leave as many patches as before.
-const PATIENCE: usize = 3;
 
 /// The points of a first fragment, for each dimension of the space.
 const FRAGMENT_POINTS: usize = 3;
@@ -54,28 +48,6 @@ impl<const D: usize> Mixture<D> {
         let mut members = vec![Vec::new(); owner.iter().max().map_or(0, |last| last + 1)];
         owner.iter().zip(0..).for_each(|(&patch, point)| members[patch].push((point, 1.0)));
         Self::new(sample, members, owner)
-    }
-
-    /// Merges no further than to `fewest` patches.
-    pub fn fit(sample: &Sample<D>, fewest: usize, stage: Stage) -> Result<Self, Error> {
-        let mut mixture = Self::of_fragments(sample, fewest);
-        let mut idle = 0;
-        for round in 0..MAX_ROUNDS {
-            stage.report(1.0 - 0.8_f32.powi(round as i32))?;
-            let before = mixture.shapes.len();
-            mixture = mixture.refined(sample).refined(sample);
-            mixture = mixture.reduced(sample, fewest, merging::pairs);
-            // The dearer moves wait until merging pairs slows down.
-            if 5 * mixture.shapes.len() > 4 * before {
-                mixture = mixture.reduced(sample, fewest, blobs::groups).refined(sample);
-                mixture = pruning::prune(sample, mixture, fewest).refined(sample);
-            }
-            idle = if mixture.shapes.len() == before { idle + 1 } else { 0 };
-            if idle == PATIENCE {
-                break;
-            }
-        }
-        Ok(bottlenecks::split(sample, mixture))
     }
 
     /// Fits a shape to each list of members, leaving out the patches that own no point.
@@ -136,7 +108,7 @@ impl<const D: usize> Mixture<D> {
 
     /// One step of expectation-maximisation. A point is shared only among its owner and the patches
     /// next to that.
-    fn refined(self, sample: &Sample<D>) -> Self {
+    pub fn refined(self, sample: &Sample<D>) -> Self {
         let count = sample.points.len();
         let task = |task: usize| task * POINTS_A_TASK..count.min((task + 1) * POINTS_A_TASK);
         let tasks = (0..count.div_ceil(POINTS_A_TASK)).into_par_iter().map(task);
@@ -183,7 +155,7 @@ impl<const D: usize> Mixture<D> {
     }
 
     /// Moves each patch's members into the patch that `choose` names for it.
-    fn reduced(
+    pub fn reduced(
         mut self,
         sample: &Sample<D>,
         fewest: usize,
