@@ -2,6 +2,7 @@
 
 mod clouds;
 mod descriptors;
+mod frames;
 mod gibbs;
 mod grouping;
 mod manifolds;
@@ -30,6 +31,7 @@ const ROWS: &[&[Row]] = &[
     grouping::ROWS,
     manifolds::ROWS,
     pipelines::ROWS,
+    frames::ROWS,
 ];
 
 /// Times objdisc and its peers on the same inputs, and prints a Markdown table.
