@@ -41,7 +41,7 @@ function showDetails(object) {
       factRow("confidence", object.class !== null && `${object.confidence}%${object.doubtful ? " (doubtful)" : ""}`),
       factRow("true label", object.truth),
       factRow("extent as seen", extentOf(object)),
-      ...answerRows(object),
+      ...(canBeLabeled(object) ? answerRows(object) : []),
     ),
     mixtureOf(object),
     sharesOf(object),

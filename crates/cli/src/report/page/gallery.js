@@ -9,7 +9,7 @@ let dragged = null;
 
 function tileOf(object) {
   const tile = element("button.tile", pictureOf(object, 176), mixtureOf(object), element("span.badge"));
-  Object.assign(tile, { ariaLabel: nameOf(object), draggable: true, onclick: () => showDetails(object) });
+  Object.assign(tile, { ariaLabel: nameOf(object), draggable: canBeLabeled(object), onclick: () => showDetails(object) });
   tile.classList.toggle("doubtful", object.doubtful);
   tile.ondragstart = ({ dataTransfer }) => {
     dragged = object;

@@ -8,6 +8,8 @@ const STORAGE_KEY = `objdisc ${labeling.subject}`;
 
 const keyOf = ({ file, segment }) => `${segment ?? 0} ${file}`;
 const given = new Map(labeling.given.map(([file, segment, label]) => [keyOf({ file: files[file], segment }), label]));
+/** A label names a file, which an object from an earlier run of a map does not have. */
+const canBeLabeled = ({ file }) => file !== "";
 const membersOf = grouped(objects, (object) => object.class);
 
 const work = {
@@ -47,7 +49,8 @@ function allLabels() {
   const keys = [...given.keys(), ...work.answers.keys()];
   const labels = new Map(keys.map((key) => [key, labelFor(answerOf(key))]).filter(([, label]) => label));
   for (const id of [...work.names.keys(), ...namelessTargets()]) {
-    const free = (membersOf.get(id) ?? []).map(keyOf).filter((key) => !labels.has(key) && !work.answers.has(key));
+    const members = (membersOf.get(id) ?? []).filter(canBeLabeled);
+    const free = members.map(keyOf).filter((key) => !labels.has(key) && !work.answers.has(key));
     for (const key of free.slice(0, EXEMPLARS)) labels.set(key, labelFor(id));
   }
   return labels;

@@ -74,7 +74,7 @@ class Scenery {
   locate(object) {
     this.load(object.scene);
     this.mark(object);
-    this.viewer.frame([this.marked.xyz], YAW, 1.4 * PITCH, [0.3, 0.3]);
+    this.viewer.frame([this.marked.xyz], YAW, 1.4 * PITCH, [0.25, 0.25]);
     // Depth is shaded over the surroundings, not over the object alone.
     this.viewer.extent *= 10;
     this.viewer.draw();
