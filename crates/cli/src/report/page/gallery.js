@@ -95,10 +95,11 @@ function shelfContents(matches) {
   };
   const labels = [...homes.keys()].filter((home) => typeof home === "string").sort();
   const doubtful = objects.filter((object) => object.doubtful).sort((a, b) => a.confidence - b.confidence);
+  const unlisted = facts.doubtful - doubtful.length;
   return [
     ...facts.classes.map(ofClass),
     ...labels.map((label) => contents(label, [label], homes.get(label), 0, "a label of yours that no class has yet")),
-    contents(undefined, ["Doubtful"], doubtful, facts.doubtful - doubtful.length, "from the shelves above, the least sure first"),
+    contents(undefined, ["Doubtful"], doubtful, unlisted, "from the shelves above, the least sure first"),
     ofClass(facts.unknown),
   ].filter(({ members }) => members.length > 0);
 }

@@ -4,7 +4,9 @@
 const EXEMPLARS = 5;
 
 const labeling = load("labeling");
-const STORAGE_KEY = `objdisc ${labeling.subject}`;
+/** Where the browser keeps the work on this report, and what any report of these objects left unsaved. */
+const WORK_KEY = `objdisc ${labeling.subject} ${labeling.result}`;
+const UNSAVED_KEY = `objdisc ${labeling.subject}`;
 
 const keyOf = ({ file, segment }) => `${segment ?? 0} ${file}`;
 const given = new Map(labeling.given.map(([file, segment, label]) => [keyOf({ file: files[file], segment }), label]));
@@ -110,22 +112,20 @@ function keep() {
   const [answers, names] = [[...work.answers], [...work.names]];
   const saved = work.saved === given ? null : [...work.saved];
   try {
-    const record = { result: labeling.result, answers, names, saved, unsaved: unsavedLabels() };
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(record));
+    localStorage.setItem(WORK_KEY, JSON.stringify({ answers, names, saved }));
+    localStorage.setItem(UNSAVED_KEY, JSON.stringify(unsavedLabels()));
   } catch {
     work.kept = false;
   }
   announce("labels");
 }
 
-/** Takes up earlier work. From another run on these objects, only the labels that were never saved carry over. */
+/** Takes up earlier work on this report, or else the labels that another run's report never saved. */
 function restore() {
   try {
-    const { result, answers, names, saved, unsaved } = JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? {};
-    const same = result === labeling.result;
-    work.answers = new Map(same ? answers : unsaved);
-    work.names = new Map(same ? names : []);
-    work.saved = same && saved ? new Map(saved) : given;
+    const stored = (key) => JSON.parse(localStorage.getItem(key));
+    const { answers, names, saved } = stored(WORK_KEY) ?? { answers: stored(UNSAVED_KEY) };
+    Object.assign(work, { answers: new Map(answers), names: new Map(names), saved: saved ? new Map(saved) : given });
   } catch {
     work.kept = false;
   }
@@ -134,7 +134,7 @@ function restore() {
 restore();
 // The same report may be open in another tab.
 addEventListener("storage", ({ key }) => {
-  if (key !== STORAGE_KEY) return;
+  if (key !== WORK_KEY) return;
   restore();
   announce("labels");
   announce("names");

@@ -31,8 +31,10 @@ function drawMap(pen, viewer, marked) {
 /** The pictures and frames in which an object was seen. */
 function sightingsOf(object) {
   const { number, seen, sightings } = object.instance;
-  const pictured = ({ picture, frame }) =>
-    element("figure", pictureOf({ ...object, picture: map.pictures[picture] }, 176), element("figcaption.note", `frame ${frame}`));
+  const pictured = ({ picture, frame }) => {
+    const drawn = pictureOf({ ...object, picture: map.pictures[picture] }, 176);
+    return element("figure", drawn, element("figcaption.note", `frame ${frame}`));
+  };
   const listed = (sighting) => element("li", `frame ${sighting.frame}: ${placeOf(sighting)}`);
   const summary = [titleOf(object.class), `seen ${count(seen, "time")}`, ...statusOf(object.instance)];
   return [

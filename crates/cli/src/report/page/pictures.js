@@ -40,7 +40,8 @@ function mixtureOf({ mixture }) {
 }
 
 function sharesOf({ mixture }) {
-  return element("div.key", ...mixture.map(([topic, share]) => element("span", swatch(topic), `${titleOf(topic)}: ${share}%`)));
+  const part = ([topic, share]) => element("span", swatch(topic), `${titleOf(topic)}: ${share}%`);
+  return element("div.key", ...mixture.map(part));
 }
 
 /** A few lines about an object, for the tip beside the pointer. */

@@ -28,7 +28,8 @@ function subjectsOf(surfaces) {
   if (classified.length <= 3) return surfaces;
   if (classified.length <= FEW_OBJECTS) return classified;
   const middle = [0, 1, 2].map((axis) => median(classified.map(({ bounds }) => bounds.middle[axis])));
-  const remoteness = ({ bounds }) => Math.hypot(...bounds.middle.map((at, axis) => Math.abs(at - middle[axis]) + bounds.size[axis] / 2));
+  const remoteness = ({ bounds }) =>
+    Math.hypot(...bounds.middle.map((at, axis) => Math.abs(at - middle[axis]) + bounds.size[axis] / 2));
   return classified.sort((a, b) => remoteness(a) - remoteness(b)).slice(0, 0.75 * classified.length);
 }
 
