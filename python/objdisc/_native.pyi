@@ -72,7 +72,12 @@ class Model:
         self, points: _Points, *, segmented: bool | None = None, **known: Unpack[_Known]
     ) -> list[Object]: ...
     def learn(
-        self, clouds: Iterable[_Points], *, segmented: bool | None = None, **known: Unpack[_Known]
+        self,
+        clouds: Iterable[_Points],
+        *,
+        labels: dict[tuple[int, int], str] | None = None,
+        segmented: bool | None = None,
+        **known: Unpack[_Known],
     ) -> list[Object]: ...
     @property
     def names(self) -> list[str | None]: ...
@@ -136,7 +141,9 @@ class View:
 @final
 class ViewModel:
     def classify(self, view: View) -> Recognition: ...
-    def learn(self, views: Sequence[View]) -> list[Recognition]: ...
+    def learn(
+        self, views: Sequence[View], *, labels: dict[int, str] | None = None
+    ) -> list[Recognition]: ...
     @property
     def names(self) -> list[str | None]: ...
     def set_name(self, class_id: int, name: str) -> None: ...
@@ -184,6 +191,7 @@ def discover(
     classes: int | None = None,
     segmented: bool = False,
     up: _Up | None = None,
+    labels: dict[tuple[int, int], str] | None = None,
     method: str | None = None,
     paper: bool = False,
     seed: int = 0,
@@ -198,6 +206,7 @@ def discover_views(
     views: Sequence[View],
     *,
     classes: int | None = None,
+    labels: dict[int, str] | None = None,
     method: str | None = None,
     distance: _Distance | None = None,
     paper: bool = False,

@@ -66,6 +66,8 @@ class Discovery:
 
     objects: list[Object]
     model: Model
+    questions: list[Object]
+    """Up to 200 of the objects, the most worth labelling first."""
 
 
 @dataclass(slots=True, eq=False)
@@ -84,6 +86,8 @@ class ViewDiscovery:
 
     objects: list[Recognition]
     model: ViewModel
+    questions: list[int]
+    """The places in the list of up to 200 views, the most worth labelling first."""
 
 
 class Frame(NamedTuple):

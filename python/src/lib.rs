@@ -10,6 +10,7 @@ mod errors;
 mod geometry;
 mod jobs;
 mod map;
+mod models;
 mod pickling;
 mod reading;
 mod recording;

@@ -1,12 +1,12 @@
 //! Discovery in scans, and its model.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use numpy::prelude::*;
-use objdisc::scans::{self, Method, Params, Scan};
-use objdisc::{ClassId, Progress};
+use objdisc::Progress;
+use objdisc::scans::{self, Label, Method, Params, Scan};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use rayon::prelude::*;
@@ -14,13 +14,25 @@ use rayon::prelude::*;
 use crate::arrays::Any;
 use crate::choices::one_of;
 use crate::cloud::{Cloud, Known, Up};
-use crate::errors::raised;
 use crate::jobs;
-use crate::pickling::{self, Reduced};
+use crate::models::model_methods;
 use crate::results::{self, result};
 
-const METHODS: &[(&str, Method)] =
-    &[("lda", Method::Lda), ("hierarchy", Method::Hierarchy), ("manifold", Method::Manifold)];
+const METHODS: &[(&str, Method)] = &[
+    ("rank", Method::Rank),
+    ("growing", Method::Growing),
+    ("lda", Method::Lda),
+    ("hierarchy", Method::Hierarchy),
+    ("manifold", Method::Manifold),
+];
+
+/// Names by scan and segment.
+type Labels = BTreeMap<(usize, usize), String>;
+
+fn listed(labels: Option<Labels>) -> Vec<Label> {
+    let labels = labels.into_iter().flatten();
+    labels.map(|((scan, segment), name)| Label { scan, segment, name }).collect()
+}
 
 fn reduced(clouds: &[Cloud], params: Params, progress: Progress) -> Result<Vec<Scan>> {
     let reduce = |given: &Cloud| match progress(0.0).is_break() {
@@ -59,11 +71,12 @@ fn described<'py>(
 /// Finds the objects in a list of clouds, and sorts them into classes without labels.
 ///
 /// `classes` is their number, which is otherwise read from the data. With `segmented`, each cloud is
-/// one object that is already cut out. `up` holds for every cloud, as in `Cloud`. The other keywords
-/// are the options of `objdisc discover`.
+/// one object that is already cut out. `up` holds for every cloud, as in `Cloud`. `labels` names any
+/// few objects of an earlier call, as `{(scan, segment): name}`: the names become classes, and the
+/// other objects follow. The other keywords are the options of `objdisc discover`.
 #[pyfunction]
 #[pyo3(signature = (
-    clouds, *, classes=None, segmented=false, up=None, method=None, paper=false, seed=0,
+    clouds, *, classes=None, segmented=false, up=None, labels=None, method=None, paper=false, seed=0,
     scale=None, plane_tolerance=None, gap=None, support=None, alpha=None, beta=None,
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
@@ -72,6 +85,7 @@ pub fn discover<'py>(
     classes: Option<usize>,
     segmented: bool,
     up: Option<&Any<'py>>,
+    labels: Option<Labels>,
     method: Option<&str>,
     paper: bool,
     seed: u64,
@@ -92,11 +106,15 @@ pub fn discover<'py>(
     let params = Params {
         classes, up: axis, segmented, method, paper, seed, scale, plane_tolerance, gap, support, alpha, beta,
     };
-    let found = jobs::run(py, move |progress| {
-        Ok(scans::discover_scans(&reduced(&clouds, params, progress)?, &params, progress)?)
+    let (found, questions) = jobs::run(py, move |progress| {
+        let scans = reduced(&clouds, params, progress)?;
+        let found = scans::discover_labeled(&scans, &listed(labels), &params, progress)?;
+        let questions = if paper { Vec::new() } else { found.questions()? };
+        Ok((found, questions))
     })?;
     let objects = described(py, found.objects, &found.model)?;
-    result!(py, Discovery(objects, Model(Arc::new(found.model))))
+    let questions: Vec<_> = questions.into_iter().map(|place| objects[place].clone()).collect();
+    result!(py, Discovery(objects, Model(Arc::new(found.model)), questions))
 }
 
 /// The classes that were discovered in scans, ready to be recognised in new ones.
@@ -137,11 +155,13 @@ impl Model {
     /// Learns from a list of clouds without the earlier ones, and returns their objects.
     ///
     /// Known classes keep their numbers, and unknown objects become a class once enough of them agree.
-    /// After an exception the model is unchanged. The keywords are those of `classify`.
-    #[pyo3(signature = (clouds, *, segmented=None, **known))]
+    /// After an exception the model is unchanged. `labels` is as in `discover`, and the other
+    /// keywords are those of `classify`.
+    #[pyo3(signature = (clouds, *, labels=None, segmented=None, **known))]
     fn learn<'py>(
         &mut self,
         clouds: &Any<'py>,
+        labels: Option<Labels>,
         segmented: Option<bool>,
         known: Option<&Known<'py>>,
     ) -> PyResult<Vec<Any<'py>>> {
@@ -149,44 +169,12 @@ impl Model {
         let clouds = Cloud::each(clouds, known)?;
         let (objects, model) = jobs::run(py, move |progress| {
             let mut model = Arc::unwrap_or_clone(model);
-            Ok((model.learn_scans(&reduced(&clouds, params, progress)?, progress)?, model))
+            let scans = reduced(&clouds, params, progress)?;
+            Ok((model.learn_labeled(&scans, &listed(labels), progress)?, model))
         })?;
         self.0 = Arc::new(model);
         described(py, objects, &self.0)
     }
-
-    /// The name of each class, or `None` for one that has none.
-    #[getter]
-    fn names(&self) -> Vec<Option<String>> {
-        results::names(self.0.catalogue())
-    }
-
-    /// Names a class. An empty name takes its name away.
-    fn set_name(&mut self, class_id: usize, name: &str) -> PyResult<()> {
-        Arc::make_mut(&mut self.0).catalogue_mut().set_name(ClassId(class_id), name).map_err(raised)
-    }
-
-    /// Writes the model whole, or leaves the file as it was.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        jobs::run_borrowing(py, |_| Ok(self.0.save(path)?))
-    }
-
-    /// Reads a model of scans, or the classes of a map.
-    #[staticmethod]
-    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        jobs::run(py, |_| Ok(Self(Arc::new(scans::Model::load(path)?))))
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<objdisc.Model of {} classes>", self.0.catalogue().classes())
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        pickling::as_file::<Self>(py, |path| self.0.save(path))
-    }
-
-    #[staticmethod]
-    fn _from_bytes(py: Python<'_>, bytes: &[u8]) -> PyResult<Self> {
-        Ok(Self(Arc::new(pickling::from_file(py, bytes, |path| scans::Model::load(path))?)))
-    }
 }
+
+model_methods!(Model, scans::Model);

@@ -1,13 +1,13 @@
 //! Discovery in images and RGB-D views, and its model.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use numpy::prelude::*;
+use objdisc::Progress;
 use objdisc::geometry::{Depth, Intrinsics};
-use objdisc::views::{self, Described, Method, Params};
-use objdisc::{ClassId, Progress};
+use objdisc::views::{self, Described, Label, Method, Params};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
@@ -16,11 +16,15 @@ use crate::choices::{DISTANCES, one_of};
 use crate::cloud::Cloud;
 use crate::errors::{invalid, raised};
 use crate::jobs;
-use crate::pickling::{self, Reduced};
+use crate::models::model_methods;
 use crate::results::{self, result};
 
-const METHODS: &[(&str, Method)] =
-    &[("manifold", Method::Manifold), ("kmeans", Method::KMeans), ("hierarchy", Method::Hierarchy)];
+const METHODS: &[(&str, Method)] = &[
+    ("manifold", Method::Manifold),
+    ("growing", Method::Growing),
+    ("kmeans", Method::KMeans),
+    ("hierarchy", Method::Hierarchy),
+];
 
 /// One camera image of one object: any of colour, depth and a mask.
 ///
@@ -84,6 +88,13 @@ impl View {
     }
 }
 
+/// Names by a view's place in the list.
+type Labels = BTreeMap<usize, String>;
+
+fn listed(labels: Option<Labels>) -> Vec<Label> {
+    labels.into_iter().flatten().map(|(object, name)| Label { object, name }).collect()
+}
+
 fn signatures(views: &[View], params: &Params, progress: Progress) -> Result<Vec<Described>> {
     let describe = |(index, view): (usize, &View)| {
         progress(0.0).continue_value().context("cancelled")?;
@@ -106,14 +117,16 @@ fn recognized<'py>(
 
 /// Sorts a list of views, each of one object, into classes without labels.
 ///
-/// `classes` is their number, which is otherwise read from the data. The other keywords are the
-/// options of `objdisc views`.
+/// `classes` is their number, which is otherwise read from the data. `labels` names any few views,
+/// as `{place in the list: name}`. The other keywords are the options of `objdisc views`.
 #[pyfunction]
-#[pyo3(signature = (views, *, classes=None, method=None, distance=None, paper=false, seed=0))]
+#[pyo3(signature = (views, *, classes=None, labels=None, method=None, distance=None, paper=false, seed=0))]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub fn discover_views<'py>(
     py: Python<'py>,
     views: Vec<View>,
     classes: Option<usize>,
+    labels: Option<Labels>,
     method: Option<&str>,
     distance: Option<&str>,
     paper: bool,
@@ -122,11 +135,14 @@ pub fn discover_views<'py>(
     let method = method.map_or(Ok(Method::default()), |name| one_of("method", name, METHODS))?;
     let distance = distance.map(|name| one_of("distance", name, DISTANCES)).transpose()?;
     let params = Params { classes, method, distance, paper, seed };
-    let found = jobs::run(py, move |progress| {
-        Ok(views::discover_described(&signatures(&views, &params, progress)?, &params, progress)?)
+    let (found, questions) = jobs::run(py, move |progress| {
+        let described = signatures(&views, &params, progress)?;
+        let found = views::discover_labeled(&described, &listed(labels), &params, progress)?;
+        let questions = if paper { Vec::new() } else { found.questions()? };
+        Ok((found, questions))
     })?;
     let objects = recognized(py, found.objects, &found.model)?;
-    result!(py, ViewDiscovery(objects, ViewModel(Arc::new(found.model))))
+    result!(py, ViewDiscovery(objects, ViewModel(Arc::new(found.model)), questions))
 }
 
 /// The classes that were discovered in views, ready to be recognised in new ones.
@@ -144,48 +160,21 @@ impl ViewModel {
     }
 
     /// Learns from a list of views as `Model.learn` does, and says what each is taken for afterwards.
-    fn learn<'py>(&mut self, py: Python<'py>, views: Vec<View>) -> PyResult<Vec<Any<'py>>> {
+    #[pyo3(signature = (views, *, labels=None))]
+    fn learn<'py>(
+        &mut self,
+        py: Python<'py>,
+        views: Vec<View>,
+        labels: Option<Labels>,
+    ) -> PyResult<Vec<Any<'py>>> {
         let mut model = (*self.0).clone();
         let (objects, model) = jobs::run(py, move |progress| {
             let described = signatures(&views, model.params(), progress)?;
-            Ok((model.learn_described(&described, progress)?, model))
+            Ok((model.learn_labeled(&described, &listed(labels), progress)?, model))
         })?;
         self.0 = Arc::new(model);
         recognized(py, objects, &self.0)
     }
-
-    /// The name of each class, or `None` for one that has none.
-    #[getter]
-    fn names(&self) -> Vec<Option<String>> {
-        results::names(self.0.catalogue())
-    }
-
-    /// Names a class. An empty name takes its name away.
-    fn set_name(&mut self, class_id: usize, name: &str) -> PyResult<()> {
-        Arc::make_mut(&mut self.0).catalogue_mut().set_name(ClassId(class_id), name).map_err(raised)
-    }
-
-    /// Writes the model whole, or leaves the file as it was.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        jobs::run_borrowing(py, |_| Ok(self.0.save(path)?))
-    }
-
-    /// Reads a model of views.
-    #[staticmethod]
-    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        jobs::run(py, |_| Ok(Self(Arc::new(views::Model::load(path)?))))
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<objdisc.ViewModel of {} classes>", self.0.catalogue().classes())
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        pickling::as_file::<Self>(py, |path| self.0.save(path))
-    }
-
-    #[staticmethod]
-    fn _from_bytes(py: Python<'_>, bytes: &[u8]) -> PyResult<Self> {
-        Ok(Self(Arc::new(pickling::from_file(py, bytes, |path| views::Model::load(path))?)))
-    }
 }
+
+model_methods!(ViewModel, views::Model);

@@ -34,6 +34,19 @@ def test_an_object_describes_its_own_points(rooms, found):
     assert it.mixture.sum() == pytest.approx(1, abs=1e-3)
 
 
+def test_answers_to_the_questions_name_the_classes(rooms, found):
+    def size(it):
+        return "tall" if it.box.size[2] > 1.2 else "short"
+
+    labels = {(it.scan, it.segment): size(it) for it in found.questions[:12]}
+    taught = objdisc.discover(rooms, labels=labels)
+    names = {(it.scan, it.segment): it.name for it in taught.objects}
+    assert labels.items() <= names.items()
+    assert sum(name is not None for name in names.values()) > 2 * len(labels)
+    assert not labels.keys() & {(it.scan, it.segment) for it in taught.questions}
+    assert taught.model.learn(rooms[:1], labels={(0, 0): "mine"})[0].name == "mine"
+
+
 def test_a_model_is_the_same_from_a_file_or_a_pickle(rooms, found, tmp_path):
     model = pickle.loads(pickle.dumps(found)).model
     expected = verdicts(found.model.classify(rooms[1]))
@@ -83,7 +96,9 @@ def test_views_come_from_arrays():
     found = objdisc.discover_views(views, classes=2)
     classes = [it.class_id for it in found.objects]
     assert classes == [classes[0]] * 16 + [1 - classes[0]] * 16
-    assert found.model.learn(views[-1:])[0].class_id == classes[-1]
+    assert found.model.learn(views[-1:], labels={0: "blue"})[0].name == "blue"
+    named = objdisc.discover_views(views, labels={0: "red", 31: "blue"})
+    assert [it.name for it in named.objects] == ["red"] * 16 + ["blue"] * 16
 
     cloud = objdisc.View(depth=np.full((2, 4), 2.0), intrinsics=(2, 2, 0, 0)).cloud()
     assert_allclose(cloud.points[1, 3], [3, 1, 2])
