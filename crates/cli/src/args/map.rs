@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::discovery::Labels;
 use super::{Files, Reading, Scene, values};
 
 #[derive(Args)]
@@ -25,6 +26,8 @@ pub struct Map {
     /// Number of classes, at most 256 [default: chosen from the data]
     #[arg(long, value_name = "K", value_parser = values::count)]
     pub classes: Option<usize>,
+    #[command(flatten)]
+    pub labels: Labels,
     /// Also write each frame's cloud, with the field `instance`
     #[arg(long)]
     pub clouds: bool,

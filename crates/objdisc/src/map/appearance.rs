@@ -42,6 +42,8 @@ pub(super) struct Appearance {
     pub class: Option<ClassId>,
     /// Whether the model has learnt from this object.
     pub learnt: bool,
+    /// Whether the user has given it its class.
+    labeled: bool,
 }
 
 impl Appearance {
@@ -69,6 +71,9 @@ impl Appearance {
     }
 
     pub fn vote(&mut self, class: Option<ClassId>, confidence: f32) {
+        if self.labeled {
+            return;
+        }
         self.voters = self.voters.saturating_add(1);
         let Some(class) = class else { return };
         *self.votes.entry(class).or_default() += confidence;
@@ -77,12 +82,23 @@ impl Appearance {
         }
     }
 
-    /// Starts the count again, as is needed under another model.
-    pub fn reset(&mut self, class: Option<ClassId>, confidence: f32) {
-        self.voters = self.views.len().max(1) as u32;
-        self.votes =
-            class.map(|class| (class, confidence * self.voters as f32)).into_iter().collect();
-        self.class = class;
+    /// The votes were for the classes of another model. A user's label outlasts them.
+    pub fn clear_votes(&mut self) {
+        if !self.labeled {
+            (self.votes, self.voters, self.class) = (BTreeMap::new(), 0, None);
+        }
+    }
+
+    /// Counts these votes alone. The first is the best view's, which the margin favours.
+    pub fn recount(&mut self, votes: &[(Option<ClassId>, f32)]) {
+        self.clear_votes();
+        votes.iter().for_each(|&(class, confidence)| self.vote(class, confidence));
+    }
+
+    pub fn label(&mut self, class: Option<ClassId>) {
+        self.labeled = false;
+        self.recount(&[(class, 1.0)]);
+        self.labeled = true;
     }
 
     pub fn confidence(&self) -> f32 {

@@ -7,7 +7,7 @@ use objdisc_tracking::{Frame, Sighting, Update};
 use rayon::prelude::*;
 
 use super::appearance::{Appearance, Coverage};
-use super::view::{POINTS, View};
+use super::view::{POINTS, View, scan_of};
 use super::{Map, Seen};
 use crate::{Error, UNWATCHED};
 
@@ -172,7 +172,7 @@ impl Map {
         if appearance.wants(coverage, diagonal(&bounds), track.sightings()) {
             let view = View::new(frame.cloud, &indices, &frame.pose, clearance(segments, &some));
             if let Some(model) = self.model.as_ref().filter(|_| !self.defers_classes) {
-                for object in model.classify_scans(&[view.scan(up, &self.params)?], UNWATCHED)? {
+                for object in model.classify_scans(&[scan_of(&[&view], up, &self.params)?], UNWATCHED)? {
                     appearance.vote(object.class, object.confidence);
                 }
             }

@@ -1,7 +1,10 @@
 //! When a map finds its classes, and how its objects take them on.
 
+use objdisc_tracking::InstanceId;
+
 use super::Map;
-use super::classes::{Classes, Found, Subject, Task};
+use super::appearance::Appearance;
+use super::classes::{Classes, Found, Label, Subject, Task};
 use crate::{Error, Progress};
 
 /// The objects that are needed before classes are first looked for.
@@ -24,14 +27,48 @@ impl Map {
     /// If there are fewer objects than the classes asked for, they are in another unit than the
     /// model's, or `progress` breaks. The map is then unchanged.
     pub fn find_classes(&mut self, progress: Progress) -> Result<Classes, Error> {
+        self.find_classes_labeled(&[], progress)
+    }
+
+    /// [`find_classes`](Self::find_classes), with labels for any few objects. They become named
+    /// classes, which the other objects follow, and which the map keeps from then on.
+    ///
+    /// # Errors
+    /// As [`find_classes`](Self::find_classes), or if a label is empty, is for no object of the map
+    /// or contradicts another.
+    pub fn find_classes_labeled(&mut self, labels: &[Label], progress: Progress) -> Result<Classes, Error> {
         self.check_params()?;
-        let task = self.task();
+        let mut task = self.task();
+        for Label { instance, name } in labels {
+            let Ok(at) = task.subjects.binary_search_by_key(instance, |subject| subject.id) else {
+                return Err(Error::InstanceLabel { instance: *instance, problem: "is not in the map" });
+            };
+            if task.subjects[at].label.get_or_insert_with(|| name.clone()) != name {
+                return Err(Error::InstanceLabel { instance: *instance, problem: "has two labels" });
+            }
+        }
         if task.subjects.is_empty() {
             return Ok(Classes::default());
         }
         let found = task.run(progress)?;
         self.job = None;
-        Ok(self.adopt(found))
+        let classes = self.adopt(found, !labels.is_empty());
+        for Label { instance, name } in labels {
+            let class = self.model.as_ref().and_then(|model| model.catalogue().find(name));
+            self.appearances.entry(*instance).and_modify(|appearance| appearance.label(class));
+            self.keeps_classes = true;
+        }
+        Ok(classes)
+    }
+
+    /// Up to 200 of the objects whose classes were just found, the most worth labelling first.
+    ///
+    /// # Errors
+    /// If `classes` are not those of the map's present model.
+    pub fn questions(&self, classes: &Classes) -> Result<Vec<InstanceId>, Error> {
+        let Some(model) = &self.model else { return Ok(Vec::new()) };
+        let (instances, objects): (Vec<_>, Vec<_>) = classes.objects.iter().cloned().unzip();
+        Ok(model.questions(&objects)?.into_iter().map(|at| instances[at]).collect())
     }
 
     pub(super) fn start_finding_classes(&mut self) {
@@ -51,7 +88,7 @@ impl Map {
     pub(super) fn adopt_due_classes(&mut self) {
         let now = self.time();
         if let Some(found) = self.job.take_if(|job| job.due <= now).and_then(|job| job.finish()) {
-            self.adopt(found);
+            self.adopt(found, false);
         }
     }
 
@@ -62,26 +99,23 @@ impl Map {
             (!views.is_empty()).then_some(Subject {
                 id: track.id(),
                 views,
-                learnt: appearance.learnt,
+                class: appearance.class, learnt: appearance.learnt, label: None
             })
         });
         let base = self.model.clone().filter(|_| self.keeps_classes);
         Task { params: self.params, up: self.up(), base, subjects: subjects.collect() }
     }
 
-    fn adopt(&mut self, (model, classes): Found) -> Classes {
-        if !self.keeps_classes {
-            // The votes were for the classes of the last model.
-            for appearance in self.appearances.values_mut() {
-                appearance.reset(None, 0.0);
-                appearance.learnt = false;
-            }
+    /// Earlier votes stand if the classes are kept and no label has changed them.
+    fn adopt(&mut self, Found { model, classes, votes }: Found, has_labels: bool) -> Classes {
+        let starts_again = has_labels || !self.keeps_classes;
+        if starts_again {
+            self.appearances.values_mut().for_each(Appearance::clear_votes);
         }
-        for (id, object) in &classes.objects {
+        for ((id, _), votes) in classes.objects.iter().zip(votes) {
             if let Some(appearance) = self.appearances.get_mut(id) {
-                match self.keeps_classes {
-                    true => appearance.vote(object.class, object.confidence),
-                    false => appearance.reset(object.class, object.confidence),
+                if starts_again || appearance.class.is_none() {
+                    appearance.recount(&votes);
                 }
                 appearance.learnt = true;
             }

@@ -30,7 +30,7 @@ mod state;
 mod up;
 mod view;
 
-pub use classes::Classes;
+pub use classes::{Classes, Label};
 pub use objdisc_tracking::{Frame, InstanceId, Sighting};
 pub use object::{Object, Seen};
 pub use state::Map;

@@ -46,22 +46,6 @@ impl View {
         self.points.len()
     }
 
-    /// The view as a scan with one segment.
-    pub fn scan(&self, up: Option<Point>, params: &Params) -> Result<Scan, Error> {
-        let mut cloud = Cloud::from(self.points.clone()).with_viewpoint(Viewpoint::at([0.0; 3]));
-        if let Some(colors) = &self.colors {
-            cloud = cloud.with_colors(colors.clone())?;
-        }
-        if let Some(intensities) = &self.intensities {
-            cloud = cloud.with_intensities(intensities.clone())?;
-        }
-        let indices = (0..self.len() as u32).collect();
-        let segments = vec![Segment { indices, clearance: self.clearance, ..Segment::default() }];
-        let scene =
-            Scene { segments, up, roles: vec![Role::Object; self.len()], ..Scene::default() };
-        Scan::from_scene(&cloud, scene, params)
-    }
-
     pub fn is_valid(&self) -> bool {
         self.len() <= POINTS
             && self.colors.as_ref().is_none_or(|colors| colors.len() == self.len())
@@ -69,4 +53,24 @@ impl View {
             && self.clearance.is_finite()
             && self.points.iter().all(is_finite)
     }
+}
+
+/// One scan with each view as a segment. It has colours or intensities only if all of them do.
+pub(super) fn scan_of(views: &[&View], up: Option<Point>, params: &Params) -> Result<Scan, Error> {
+    let points: Vec<_> = views.iter().flat_map(|view| view.points.iter().copied()).collect();
+    let mut cloud = Cloud::from(points).with_viewpoint(Viewpoint::at([0.0; 3]));
+    if let Some(colors) = views.iter().map(|view| view.colors.as_deref()).collect::<Option<Vec<_>>>() {
+        cloud = cloud.with_colors(colors.concat())?;
+    }
+    if let Some(values) = views.iter().map(|view| view.intensities.as_deref()).collect::<Option<Vec<_>>>() {
+        cloud = cloud.with_intensities(values.concat())?;
+    }
+    let mut indices = 0..;
+    let segment = |view: &&View| Segment {
+        indices: indices.by_ref().take(view.len()).collect(),
+        clearance: view.clearance,
+        ..Segment::default()
+    };
+    let (segments, roles) = (views.iter().map(segment).collect(), vec![Role::Object; cloud.len()]);
+    Scan::from_scene(&cloud, Scene { segments, up, roles, ..Scene::default() }, params)
 }

@@ -10,13 +10,14 @@ mod tables;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use objdisc::map::{Map, Params};
+use objdisc::map::{Label, Map, Params};
 
 pub use self::frames::Frames;
 pub use self::run::Run;
+use crate::answers::{Answers, write_questions};
 use crate::args::{self, Up};
 use crate::failure::BadUsage;
-use crate::output::{MAP_CLOUD, MAP_TABLE, MODEL, OBJECTS, Output, REPORT, clouds, lock};
+use crate::output::{MAP_CLOUD, MAP_TABLE, MODEL, OBJECTS, Output, QUESTIONS, REPORT, clouds, lock};
 use crate::sources::Sources;
 use crate::terminal::{counted, watch};
 use crate::{inputs, summary};
@@ -25,18 +26,19 @@ pub fn map(args: &args::Map, seed: u64) -> Result<()> {
     let map = start(args, seed)?;
     let sources = Sources::unplaced(&args.files, &args.reading)?;
     let read: Vec<_> =
-        sources.files().chain(&args.poses).chain(&args.reading.color).cloned().collect();
+        sources.files().chain(&args.poses).chain(&args.labels.labels).chain(&args.reading.color).cloned().collect();
     let frames = Frames::new(sources, args)?;
+    let answers = Answers::read(&args.labels.labels, &frames.paths, true)?;
     let clouds = if args.clouds { clouds::names(&frames.paths) } else { Vec::new() };
     let mut output = Output::create(&args.files.out, &[&clouds[..], &results()].concat(), &read)?;
     args.model.iter().for_each(|model| output.succeed(model));
     let run = Run::observe(map, frames, &args.files.out)?;
-    finish("A map of objects", run, &clouds, output)
+    finish("A map of objects", run, &answers, &clouds, output)
 }
 
 /// The files that [`finish`] writes, besides the model and the frames' clouds.
 pub fn results() -> Vec<PathBuf> {
-    [MAP_TABLE, MAP_CLOUD, OBJECTS, REPORT].map(PathBuf::from).to_vec()
+    [MAP_TABLE, MAP_CLOUD, OBJECTS, QUESTIONS, REPORT].map(PathBuf::from).to_vec()
 }
 
 fn start(args: &args::Map, seed: u64) -> Result<Map> {
@@ -66,8 +68,11 @@ fn start(args: &args::Map, seed: u64) -> Result<Map> {
 }
 
 /// Finds the classes and writes the results. `clouds` names each frame's cloud, or is empty.
-pub fn finish(title: &str, mut run: Run, clouds: &[PathBuf], output: Output) -> Result<()> {
-    let classes = watch("Discovering", |progress| run.map.find_classes(progress))?;
+pub fn finish(title: &str, mut run: Run, answers: &Answers, clouds: &[PathBuf], output: Output) -> Result<()> {
+    let instance = |at, segment: usize| Some(run.label(at).ok()?.sightings.get(segment)?.instance);
+    let labels = answers.resolve(instance)?.into_iter().map(|(instance, name)| Label { instance, name });
+    let labels: Vec<_> = labels.collect();
+    let classes = watch("Discovering", |progress| run.map.find_classes_labeled(&labels, progress))?;
     let (map, paths) = (&run.map, &run.frames.paths);
     let objects = map.objects().map(|object| (object.instance, object)).collect();
     let frames = inputs::each("Writing", paths, |at, _| {
@@ -78,7 +83,18 @@ pub fn finish(title: &str, mut run: Run, clouds: &[PathBuf], output: Output) -> 
     output.write(MAP_CLOUD, |path| tables::write_cloud(path, map, &objects))?;
     output.write(OBJECTS, |path| tables::write_sightings(path, map, &objects, paths, &frames))?;
 
+    let best = page::best_sightings(&frames);
+    let mut questions = map.questions(&classes)?;
+    // An object of an earlier run may have no sighting in these frames to name it by.
+    questions.retain(|instance| best.contains_key(instance));
+    let asked = questions.iter().map(|instance| (&*paths[best[instance].0], best[instance].1));
+    write_questions(&output, true, asked)?;
+
     let mut report = page::report(title, &run, &objects, &classes, frames);
+    let instances = Vec::from_iter(objects.keys().copied());
+    let place = |instance| instances.binary_search(&instance).ok();
+    report.questions = questions.into_iter().filter_map(place).collect();
+    report.labels = labels.into_iter().filter_map(|it| Some((place(it.instance)?, it.name))).collect();
     if objects.is_empty() {
         report
             .notes
