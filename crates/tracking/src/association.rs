@@ -18,6 +18,8 @@ const SIZE_RATIO: f32 = 1.7;
 /// Absence counts only from this many times the usual distance of an object's sightings. From
 /// farther off, the sensor may just fail to resolve it.
 const TRUSTED_RANGE: f32 = 1.2;
+/// An empty place also counts from within this many times the object's size.
+const TRUSTED_SIZES: f32 = 8.0;
 
 /// A track that a patch shows.
 pub(crate) struct Owner {
@@ -183,6 +185,10 @@ fn recovery_cost(patch: &Patch, candidate: &Candidate, tally: &Tally) -> Option<
             2.0 * SIZE_RATIO,
         ),
         (false, false) if tally.free > tally.occupied + tally.hidden => (smaller, SIZE_RATIO),
+        // What comes towards the sensor hides the place that it has just left.
+        (false, false) if candidate.is_recent && tally.free + tally.hidden > tally.occupied => {
+            (smaller / 2.0, SIZE_RATIO)
+        }
         (false, false) => (2.0 * patch.tolerance, SIZE_RATIO),
     };
     let cost = distance(patch.bounds.center(), candidate.bounds.center()) / gate;
@@ -192,11 +198,13 @@ fn recovery_cost(patch: &Patch, candidate: &Candidate, tally: &Tally) -> Option<
 fn absence(frame: &Placed, candidate: &Candidate, tally: &Tally) -> Option<Absence> {
     let Tally { free, occupied, hidden, all } = *tally;
     let track = candidate.track;
-    if track.gone || frame.range(candidate.bounds.center()) > TRUSTED_RANGE * track.range {
+    let range = frame.range(candidate.bounds.center());
+    let is_near = range <= TRUSTED_RANGE * track.range;
+    if track.gone {
         None
     } else if free > 2 * (occupied + hidden) && 8 * free >= all {
-        Some(Absence::Empty)
+        (is_near || range < TRUSTED_SIZES * track.size).then_some(Absence::Empty)
     } else {
-        (occupied > free + hidden && 4 * occupied >= all).then_some(Absence::Missed)
+        (is_near && occupied > free + hidden && 4 * occupied >= all).then_some(Absence::Missed)
     }
 }

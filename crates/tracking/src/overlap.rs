@@ -20,11 +20,13 @@ pub(crate) struct Candidate<'a> {
     pub track: &'a Track,
     pub travel: Point,
     pub bounds: Bounds,
+    /// Whether one of the last two frames showed it.
+    pub is_recent: bool,
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(track: &'a Track, bounds: &Bounds, travel: Point) -> Self {
-        Self { track, travel, bounds: bounds::shifted(bounds, travel) }
+        Self { track, travel, bounds: bounds::shifted(bounds, travel), is_recent: false }
     }
 
     pub fn probes(&self) -> impl Iterator<Item = Point> + '_ {

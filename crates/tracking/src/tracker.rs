@@ -139,8 +139,11 @@ impl Tracker {
         let region =
             patches.iter().fold(frame.bounds, |region, patch| region.merged(&patch.bounds));
         let near = self.store.within(region).filter(|(track, _)| !track.is_lost(frame.time));
-        near.map(|(track, bounds)| Candidate::new(track, bounds, track.travel(frame.time)))
-            .collect()
+        near.map(|(track, bounds)| Candidate {
+            is_recent: self.frames - track.last_frame <= 2,
+            ..Candidate::new(track, bounds, track.travel(frame.time))
+        })
+        .collect()
     }
 
     fn apply(

@@ -105,6 +105,38 @@ fn a_moving_object_has_a_velocity_and_leaves_no_trail() {
 }
 
 #[test]
+fn an_object_is_followed_towards_the_sensor_away_from_it_and_at_speed() {
+    for ([x, y], [dx, dy]) in
+        [([5.0, 0.0], [-0.3, 0.0]), ([2.0, 0.0], [0.3, 0.0]), ([4.5, -2.0], [0.0, 0.45])]
+    {
+        let mut tracker = Tracker::default();
+        for step in (0..10).map(|step| step as f32) {
+            assert_eq!(
+                show(&mut tracker, 1, 0.0, &[[x + dx * step, y + dy * step, 0.3]]),
+                [0],
+                "{dx} {dy}"
+            );
+        }
+        let [vx, vy, _] = tracker.track(InstanceId(0)).unwrap().velocity();
+        assert!((vx - 10.0 * dx).hypot(vy - 10.0 * dy) < 0.4, "{dx} {dy}: {vx} {vy}");
+    }
+}
+
+#[test]
+fn a_moving_object_that_comes_back_gets_its_number_again() {
+    let mut tracker = Tracker::default();
+    let ball = |step: usize| [[4.0, 0.1 * step as f32 - 0.5, 0.3]];
+    (0..12).for_each(|step| _ = show(&mut tracker, 1, 0.0, &ball(step)));
+    show(&mut tracker, 40, 0.0, &[]);
+    assert!(tracker.track(InstanceId(0)).unwrap().is_gone());
+    (0..12).rev().for_each(|step| _ = show(&mut tracker, 1, 0.0, &ball(step)));
+    assert_eq!(
+        tracker.objects().map(|it| (it.id().0, it.is_gone())).collect::<Vec<_>>(),
+        [(0, false)]
+    );
+}
+
+#[test]
 fn an_object_is_gone_once_its_place_is_seen_empty_and_can_come_back() {
     let mut tracker = Tracker::default();
     let gone = |tracker: &Tracker| tracker.objects().map(|it| it.is_gone()).collect::<Vec<_>>();

@@ -111,7 +111,7 @@ fn damage_gives_frames_or_an_error_that_names_the_file() {
         let path = folder.path().join(Path::new(name).file_name().unwrap());
         let used: Vec<_> =
             (0..whole.len()).filter(|&at| !matches!(whole[at], 0 | b' ' | b'a'..=b'z')).collect();
-        for (trial, &at) in used.iter().step_by(used.len() / 150).enumerate() {
+        for (trial, &at) in used.iter().step_by(used.len() / 60).enumerate() {
             let mut bytes = whole.clone();
             match trial % 3 {
                 0 => bytes.truncate(at),

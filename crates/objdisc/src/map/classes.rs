@@ -63,7 +63,8 @@ impl Task {
     pub fn run(mut self, progress: Progress) -> Result<Found, Error> {
         let (model, objects, candidates) = match self.base.take() {
             Some(mut model) => {
-                let new: Vec<_> = self.subjects.iter().filter(|it| !it.learnt || it.label.is_some()).collect();
+                let new: Vec<_> =
+                    self.subjects.iter().filter(|it| !it.learnt || it.label.is_some()).collect();
                 model.learn_labeled(&self.best_views(&new)?, &labels(&new), progress)?;
                 let all = self.best_views(&Vec::from_iter(&self.subjects))?;
                 let objects = model.classify_scans(&all, UNWATCHED)?;
@@ -71,14 +72,25 @@ impl Task {
             }
             None => {
                 let all = Vec::from_iter(&self.subjects);
-                let mut found = discover_labeled(&self.best_views(&all)?, &labels(&all), &self.params, progress)?;
-                let pairs = self.subjects.iter().zip(&found.objects).filter_map(|(old, new)| old.class.zip(new.class));
+                let mut found = discover_labeled(
+                    &self.best_views(&all)?,
+                    &labels(&all),
+                    &self.params,
+                    progress,
+                )?;
+                let pairs = self
+                    .subjects
+                    .iter()
+                    .zip(&found.objects)
+                    .filter_map(|(old, new)| old.class.zip(new.class));
                 found.renumber(&lasting_numbers(pairs, found.model.catalogue().classes()))?;
                 (found.model, found.objects, found.candidates)
             }
         };
-        let others: Vec<_> = self.subjects.iter().flat_map(|it| it.views[1..].iter().map(|view| &**view)).collect();
-        let others = model.classify_scans(&[scan_of(&others, self.up, &self.params)?], UNWATCHED)?;
+        let others: Vec<_> =
+            self.subjects.iter().flat_map(|it| it.views[1..].iter().map(|view| &**view)).collect();
+        let others =
+            model.classify_scans(&[scan_of(&others, self.up, &self.params)?], UNWATCHED)?;
         let mut others = others.iter();
         let votes = self.subjects.iter().zip(&objects).map(|(subject, best)| {
             let views = std::iter::once(best).chain(others.by_ref().take(subject.views.len() - 1));
@@ -103,18 +115,26 @@ impl Task {
 }
 
 fn labels(subjects: &[&Subject]) -> Vec<scans::Label> {
-    let label = |(segment, it): (usize, &&Subject)| Some(scans::Label { scan: 0, segment, name: it.label.clone()? });
+    let label = |(segment, it): (usize, &&Subject)| {
+        Some(scans::Label { scan: 0, segment, name: it.label.clone()? })
+    };
     subjects.iter().enumerate().filter_map(label).collect()
 }
 
 /// For each new class, the number under which most objects keep theirs, given each object's old and
 /// new class.
-fn lasting_numbers(objects: impl Iterator<Item = (ClassId, ClassId)>, classes: usize) -> Vec<ClassId> {
+fn lasting_numbers(
+    objects: impl Iterator<Item = (ClassId, ClassId)>,
+    classes: usize,
+) -> Vec<ClassId> {
     let mut shared = BTreeMap::<_, usize>::new();
-    objects.filter(|(old, _)| old.0 < classes).for_each(|pair| *shared.entry(pair).or_default() += 1);
+    objects
+        .filter(|(old, _)| old.0 < classes)
+        .for_each(|pair| *shared.entry(pair).or_default() += 1);
     let mut shared = Vec::from_iter(shared);
     shared.sort_by_key(|&(_, count)| Reverse(count));
-    let (mut numbers, mut free) = (vec![None; classes], BTreeSet::from_iter((0..classes).map(ClassId)));
+    let (mut numbers, mut free) =
+        (vec![None; classes], BTreeSet::from_iter((0..classes).map(ClassId)));
     for ((old, new), _) in shared {
         if numbers[new.0].is_none() && free.remove(&old) {
             numbers[new.0] = Some(old);
@@ -144,7 +164,8 @@ mod tests {
 
     #[test]
     fn a_class_keeps_the_number_that_most_of_its_objects_had() {
-        let objects = [(0, 2), (0, 2), (0, 1), (1, 0), (7, 1)].map(|(old, new)| (ClassId(old), ClassId(new)));
+        let objects =
+            [(0, 2), (0, 2), (0, 1), (1, 0), (7, 1)].map(|(old, new)| (ClassId(old), ClassId(new)));
         assert_eq!(lasting_numbers(objects.into_iter(), 3), [1, 2, 0].map(ClassId));
     }
 }

@@ -172,7 +172,9 @@ impl Map {
         if appearance.wants(coverage, diagonal(&bounds), track.sightings()) {
             let view = View::new(frame.cloud, &indices, &frame.pose, clearance(segments, &some));
             if let Some(model) = self.model.as_ref().filter(|_| !self.defers_classes) {
-                for object in model.classify_scans(&[scan_of(&[&view], up, &self.params)?], UNWATCHED)? {
+                for object in
+                    model.classify_scans(&[scan_of(&[&view], up, &self.params)?], UNWATCHED)?
+                {
                     appearance.vote(object.class, object.confidence);
                 }
             }

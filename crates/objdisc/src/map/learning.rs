@@ -36,15 +36,25 @@ impl Map {
     /// # Errors
     /// As [`find_classes`](Self::find_classes), or if a label is empty, is for no object of the map
     /// or contradicts another.
-    pub fn find_classes_labeled(&mut self, labels: &[Label], progress: Progress) -> Result<Classes, Error> {
+    pub fn find_classes_labeled(
+        &mut self,
+        labels: &[Label],
+        progress: Progress,
+    ) -> Result<Classes, Error> {
         self.check_params()?;
         let mut task = self.task();
         for Label { instance, name } in labels {
             let Ok(at) = task.subjects.binary_search_by_key(instance, |subject| subject.id) else {
-                return Err(Error::InstanceLabel { instance: *instance, problem: "is not in the map" });
+                return Err(Error::InstanceLabel {
+                    instance: *instance,
+                    problem: "is not in the map",
+                });
             };
             if task.subjects[at].label.get_or_insert_with(|| name.clone()) != name {
-                return Err(Error::InstanceLabel { instance: *instance, problem: "has two labels" });
+                return Err(Error::InstanceLabel {
+                    instance: *instance,
+                    problem: "has two labels",
+                });
             }
         }
         if task.subjects.is_empty() {
@@ -99,7 +109,9 @@ impl Map {
             (!views.is_empty()).then_some(Subject {
                 id: track.id(),
                 views,
-                class: appearance.class, learnt: appearance.learnt, label: None
+                class: appearance.class,
+                learnt: appearance.learnt,
+                label: None,
             })
         });
         let base = self.model.clone().filter(|_| self.keeps_classes);

@@ -59,10 +59,14 @@ impl View {
 pub(super) fn scan_of(views: &[&View], up: Option<Point>, params: &Params) -> Result<Scan, Error> {
     let points: Vec<_> = views.iter().flat_map(|view| view.points.iter().copied()).collect();
     let mut cloud = Cloud::from(points).with_viewpoint(Viewpoint::at([0.0; 3]));
-    if let Some(colors) = views.iter().map(|view| view.colors.as_deref()).collect::<Option<Vec<_>>>() {
+    if let Some(colors) =
+        views.iter().map(|view| view.colors.as_deref()).collect::<Option<Vec<_>>>()
+    {
         cloud = cloud.with_colors(colors.concat())?;
     }
-    if let Some(values) = views.iter().map(|view| view.intensities.as_deref()).collect::<Option<Vec<_>>>() {
+    if let Some(values) =
+        views.iter().map(|view| view.intensities.as_deref()).collect::<Option<Vec<_>>>()
+    {
         cloud = cloud.with_intensities(values.concat())?;
     }
     let mut indices = 0..;

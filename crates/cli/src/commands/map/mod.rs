@@ -17,7 +17,9 @@ pub use self::run::Run;
 use crate::answers::{Answers, write_questions};
 use crate::args::{self, Up};
 use crate::failure::BadUsage;
-use crate::output::{MAP_CLOUD, MAP_TABLE, MODEL, OBJECTS, Output, QUESTIONS, REPORT, clouds, lock};
+use crate::output::{
+    MAP_CLOUD, MAP_TABLE, MODEL, OBJECTS, Output, QUESTIONS, REPORT, clouds, lock,
+};
 use crate::sources::Sources;
 use crate::terminal::{counted, watch};
 use crate::{inputs, summary};
@@ -25,8 +27,13 @@ use crate::{inputs, summary};
 pub fn map(args: &args::Map, seed: u64) -> Result<()> {
     let map = start(args, seed)?;
     let sources = Sources::unplaced(&args.files, &args.reading)?;
-    let read: Vec<_> =
-        sources.files().chain(&args.poses).chain(&args.labels.labels).chain(&args.reading.color).cloned().collect();
+    let read: Vec<_> = sources
+        .files()
+        .chain(&args.poses)
+        .chain(&args.labels.labels)
+        .chain(&args.reading.color)
+        .cloned()
+        .collect();
     let frames = Frames::new(sources, args)?;
     let answers = Answers::read(&args.labels.labels, &frames.paths, true)?;
     let clouds = if args.clouds { clouds::names(&frames.paths) } else { Vec::new() };
@@ -68,9 +75,16 @@ fn start(args: &args::Map, seed: u64) -> Result<Map> {
 }
 
 /// Finds the classes and writes the results. `clouds` names each frame's cloud, or is empty.
-pub fn finish(title: &str, mut run: Run, answers: &Answers, clouds: &[PathBuf], output: Output) -> Result<()> {
+pub fn finish(
+    title: &str,
+    mut run: Run,
+    answers: &Answers,
+    clouds: &[PathBuf],
+    output: Output,
+) -> Result<()> {
     let instance = |at, segment: usize| Some(run.label(at).ok()?.sightings.get(segment)?.instance);
-    let labels = answers.resolve(instance)?.into_iter().map(|(instance, name)| Label { instance, name });
+    let labels =
+        answers.resolve(instance)?.into_iter().map(|(instance, name)| Label { instance, name });
     let labels: Vec<_> = labels.collect();
     let classes = watch("Discovering", |progress| run.map.find_classes_labeled(&labels, progress))?;
     let (map, paths) = (&run.map, &run.frames.paths);
@@ -94,7 +108,8 @@ pub fn finish(title: &str, mut run: Run, answers: &Answers, clouds: &[PathBuf], 
     let instances = Vec::from_iter(objects.keys().copied());
     let place = |instance| instances.binary_search(&instance).ok();
     report.questions = questions.into_iter().filter_map(place).collect();
-    report.labels = labels.into_iter().filter_map(|it| Some((place(it.instance)?, it.name))).collect();
+    report.labels =
+        labels.into_iter().filter_map(|it| Some((place(it.instance)?, it.name))).collect();
     if objects.is_empty() {
         report
             .notes
