@@ -13,6 +13,13 @@ const WITH_LABELS: [&str; 4] = ["--labels", "labels.csv", "--out", "labelled"];
 /// Those that are replaced, and one that must not show, since it changes no result.
 const NOT_REPEATED: [&str; 3] = ["labels", "out", "threads"];
 
+/// The command with these words for a shell, with the labels that the report saves.
+pub fn labeled_command(mut words: Vec<String>) -> String {
+    words.extend(WITH_LABELS.map(String::from));
+    // Only a zero byte cannot be quoted, and no argument holds one.
+    format!("objdisc {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
+}
+
 /// A command and its arguments.
 pub struct Invocation {
     command: String,
@@ -58,9 +65,7 @@ impl Invocation {
             (command, _) => vec![command.into()],
         };
         words.extend(self.arguments.iter().flat_map(|argument| self.words_of(argument)));
-        words.extend(WITH_LABELS.map(String::from));
-        // Only a zero byte cannot be quoted, and no argument holds one.
-        format!("objdisc {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
+        labeled_command(words)
     }
 
     fn path(&self, id: &str) -> Option<&Path> {

@@ -23,6 +23,14 @@ pub enum Error {
     /// From the classes crate.
     #[error(transparent)]
     Classes(objdisc_classes::Error),
+    /// A label does not fit the objects of a map.
+    #[error("instance {instance} {problem}")]
+    InstanceLabel {
+        /// The object that was labelled.
+        instance: objdisc_tracking::InstanceId,
+        /// What is wrong.
+        problem: &'static str,
+    },
     /// From the tracking crate.
     #[error(transparent)]
     Tracking(#[from] objdisc_tracking::Error),

@@ -170,6 +170,20 @@ impl Catalogue {
         Ok(())
     }
 
+    /// Gives each class the number at its place in `numbers`.
+    ///
+    /// # Errors
+    /// If those are not the present numbers in some order.
+    pub fn renumber(&mut self, numbers: &[ClassId]) -> Result<(), Error> {
+        let mut order: Vec<_> = (0..numbers.len()).collect();
+        order.sort_by_key(|&class| numbers[class]);
+        if !order.iter().map(|&class| numbers[class].0).eq(0..self.classes.len()) {
+            return Err(Error::InconsistentCatalogue);
+        }
+        self.classes = order.into_iter().map(|at| std::mem::take(&mut self.classes[at])).collect();
+        Ok(())
+    }
+
     /// Checks a catalogue that was decoded from outside.
     ///
     /// # Errors

@@ -83,7 +83,9 @@ impl Task {
                     .iter()
                     .zip(&found.objects)
                     .filter_map(|(old, new)| old.class.zip(new.class));
-                found.renumber(&lasting_numbers(pairs, found.model.catalogue().classes()))?;
+                let numbers = lasting_numbers(pairs, found.model.catalogue().classes());
+                found.model.renumber(&numbers)?;
+                found.objects.iter_mut().for_each(|object| renumber(object, &numbers));
                 (found.model, found.objects, found.candidates)
             }
         };
@@ -141,6 +143,17 @@ fn lasting_numbers(
         }
     }
     numbers.into_iter().filter_map(|number| number.or_else(|| free.pop_first())).collect()
+}
+
+fn renumber(object: &mut scans::Object, numbers: &[ClassId]) {
+    object.class = object.class.map(|class| numbers[class.0]);
+    if object.mixture.len() == numbers.len() {
+        let shares = object.mixture.clone();
+        numbers.iter().zip(shares).for_each(|(number, share)| object.mixture[number.0] = share);
+    }
+    for topic in object.topics.iter_mut().flatten() {
+        *topic = numbers[usize::from(*topic)].0 as u16;
+    }
 }
 
 /// A task under way.

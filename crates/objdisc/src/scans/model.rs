@@ -199,6 +199,15 @@ impl Model {
         Verdict { class, confidence, mixture, key_topics: topics, descriptor }
     }
 
+    /// As [`Catalogue::renumber`]. The topics follow their classes.
+    pub(crate) fn renumber(&mut self, numbers: &[ClassId]) -> Result<(), Error> {
+        if !numbers.is_sorted() {
+            self.catalogue.renumber(numbers)?;
+            self.topics = topics_of(&self.catalogue, &self.params)?;
+        }
+        Ok(())
+    }
+
     /// Whether colour counts in its classes.
     pub fn uses_color(&self) -> bool {
         self.weights.uses_color()

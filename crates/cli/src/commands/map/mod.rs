@@ -20,6 +20,7 @@ use crate::failure::BadUsage;
 use crate::output::{
     MAP_CLOUD, MAP_TABLE, MODEL, OBJECTS, Output, QUESTIONS, REPORT, clouds, lock,
 };
+use crate::report::Report;
 use crate::sources::Sources;
 use crate::terminal::{counted, watch};
 use crate::{inputs, summary};
@@ -40,10 +41,11 @@ pub fn map(args: &args::Map, seed: u64) -> Result<()> {
     let mut output = Output::create(&args.files.out, &[&clouds[..], &results()].concat(), &read)?;
     args.model.iter().for_each(|model| output.succeed(model));
     let run = Run::observe(map, frames, &args.files.out)?;
-    finish("A map of objects", run, &answers, &clouds, output)
+    let (report, subject) = write_results(run, &answers, &clouds, &output)?;
+    summary::publish(&report, &subject, output)
 }
 
-/// The files that [`finish`] writes, besides the model and the frames' clouds.
+/// The files of a map, besides the model and the frames' clouds.
 pub fn results() -> Vec<PathBuf> {
     [MAP_TABLE, MAP_CLOUD, OBJECTS, QUESTIONS, REPORT].map(PathBuf::from).to_vec()
 }
@@ -74,14 +76,14 @@ fn start(args: &args::Map, seed: u64) -> Result<Map> {
     }
 }
 
-/// Finds the classes and writes the results. `clouds` names each frame's cloud, or is empty.
-pub fn finish(
-    title: &str,
+/// Finds the classes and writes all but the report, which it returns with its subject. `clouds` names
+/// each frame's cloud, or is empty.
+pub fn write_results(
     mut run: Run,
     answers: &Answers,
     clouds: &[PathBuf],
-    output: Output,
-) -> Result<()> {
+    output: &Output,
+) -> Result<(Report, String)> {
     let instance = |at, segment: usize| Some(run.label(at).ok()?.sightings.get(segment)?.instance);
     let labels =
         answers.resolve(instance)?.into_iter().map(|(instance, name)| Label { instance, name });
@@ -90,7 +92,7 @@ pub fn finish(
     let (map, paths) = (&run.map, &run.frames.paths);
     let objects = map.objects().map(|object| (object.instance, object)).collect();
     let frames = inputs::each("Writing", paths, |at, _| {
-        sightings::summarize(&run, &objects, at, clouds.get(at).map(PathBuf::as_path), &output)
+        sightings::summarize(&run, &objects, at, clouds.get(at).map(PathBuf::as_path), output)
     })?;
     output.write(MODEL, |path| map.save(path))?;
     output.write(MAP_TABLE, |path| tables::write_map(path, map, &objects))?;
@@ -102,9 +104,9 @@ pub fn finish(
     // An object of an earlier run may have no sighting in these frames to name it by.
     questions.retain(|instance| best.contains_key(instance));
     let asked = questions.iter().map(|instance| (&*paths[best[instance].0], best[instance].1));
-    write_questions(&output, true, asked)?;
+    write_questions(output, true, asked)?;
 
-    let mut report = page::report(title, &run, &objects, &classes, frames);
+    let mut report = page::report(&run, &objects, &classes, frames);
     let instances = Vec::from_iter(objects.keys().copied());
     let place = |instance| instances.binary_search(&instance).ok();
     report.questions = questions.into_iter().filter_map(place).collect();
@@ -117,5 +119,5 @@ pub fn finish(
     }
     let subject =
         format!("{} in {}", counted(objects.len(), "object"), counted(paths.len(), "frame"));
-    summary::publish(&report, &subject, output)
+    Ok((report, subject))
 }

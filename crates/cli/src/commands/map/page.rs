@@ -10,6 +10,8 @@ use super::sightings::{Objects, Summary};
 use crate::account;
 use crate::report::{self, Picture, Report};
 
+const TITLE: &str = "A map of objects";
+
 /// An object's frame and segment in which it has the most points.
 pub type BestSightings = BTreeMap<InstanceId, (usize, usize)>;
 
@@ -26,20 +28,14 @@ pub fn best_sightings(frames: &[Summary]) -> BestSightings {
     best
 }
 
-pub fn report(
-    title: &str,
-    run: &Run,
-    objects: &Objects,
-    classes: &Classes,
-    frames: Vec<Summary>,
-) -> Report {
+pub fn report(run: &Run, objects: &Objects, classes: &Classes, frames: Vec<Summary>) -> Report {
     let (map, best) = (&run.map, best_sightings(&frames));
     let file = |at: usize| run.frames.paths[at].display().to_string();
     let described: BTreeMap<_, _> =
         classes.objects.iter().map(|(id, object)| (id, object)).collect();
     let mut report = match map.model() {
-        Some(model) => account::report(title, model.catalogue(), &classes.candidates),
-        None => Report { title: title.to_owned(), ..Report::default() },
+        Some(model) => account::report(TITLE, model.catalogue(), &classes.candidates),
+        None => Report { title: TITLE.to_owned(), ..Report::default() },
     };
     let mut shown = report::Map { up: map.up(), ..report::Map::default() };
     let mut positions = Vec::new();
