@@ -18,7 +18,8 @@ fn observe(map: &mut Map, walk: &Walk, frames: Range<usize>) -> Vec<Vec<Seen>> {
 
 fn objects_at(map: &Map, [x, y, _]: [f64; 3]) -> Vec<Object> {
     let is_there = |it: &Object| (it.bounds.center[0] - x).hypot(it.bounds.center[1] - y) < 0.3;
-    map.objects().filter(is_there).collect()
+    // The middle of a piece of wall that turns a corner may lie there too.
+    map.objects().filter(is_there).filter(|it| it.bounds.size[2] < 2.2).collect()
 }
 
 #[test]

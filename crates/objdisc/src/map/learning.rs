@@ -11,9 +11,8 @@ use crate::{Error, Progress};
 const FEWEST_OBJECTS: usize = 4;
 /// Classes are found again whenever the objects have grown by this factor.
 const GROWTH: f32 = 1.5;
-/// The seconds that are allowed for finding classes, and those for each object: several times
-/// what one slow core needs.
-const ALLOWANCE: [f64; 2] = [0.25, 0.005];
+/// The seconds that are allowed for finding classes, and those for each object.
+const ALLOWANCE: [f64; 2] = [0.22, 0.002];
 /// The frames between two counts of the objects, once there are classes.
 const COUNT_INTERVAL: u64 = 8;
 
