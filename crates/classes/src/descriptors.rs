@@ -10,6 +10,7 @@ pub struct Descriptors<'a> {
     pub(crate) rows: Vec<&'a [f32]>,
     pub(crate) width: usize,
     pub(crate) resolution: f32,
+    pub(crate) cluttered: bool,
 }
 
 impl<'a> Descriptors<'a> {
@@ -19,7 +20,12 @@ impl<'a> Descriptors<'a> {
     /// If the values do not make whole rows, or one is not finite.
     pub fn new(values: &'a [f32], width: usize) -> Result<Self, Error> {
         check(values, width, values.len().checked_div(width).unwrap_or(0))?;
-        Ok(Self { rows: values.chunks(width.max(1)).collect(), width, resolution: 0.0 })
+        Ok(Self {
+            rows: values.chunks(width.max(1)).collect(),
+            width,
+            resolution: 0.0,
+            cluttered: false,
+        })
     }
 
     /// Rows that lie apart in memory.
@@ -32,7 +38,7 @@ impl<'a> Descriptors<'a> {
     ) -> Result<Self, Error> {
         let rows: Vec<_> = rows.into_iter().collect();
         match rows.par_iter().position_first(|row| check(row, width, 1).is_err()) {
-            None => Ok(Self { rows, width, resolution: 0.0 }),
+            None => Ok(Self { rows, width, resolution: 0.0, cluttered: false }),
             Some(at) if rows[at].len() == width => Err(Error::NonFiniteDescriptor(at)),
             Some(at) => Err(Error::DescriptorLength { found: rows[at].len(), expected: width }),
         }
@@ -43,6 +49,13 @@ impl<'a> Descriptors<'a> {
     #[must_use]
     pub fn with_resolution(self, resolution: f32) -> Self {
         Self { resolution: resolution.max(0.0), ..self }
+    }
+
+    /// Says whether clutter may lie among the objects, as among the segments of whole scans. If no
+    /// classes then stand clearly apart, many small ones are made, so that it gets some of its own.
+    #[must_use]
+    pub fn with_clutter(self, cluttered: bool) -> Self {
+        Self { cluttered, ..self }
     }
 
     /// The number of objects.

@@ -36,7 +36,7 @@ pub(super) fn run(
     let rest = |share| progress(0.5 + 0.5 * share);
     let (labels, candidates) = match params.method {
         Method::Growing => (by_growing(&rows, &similarities, params, &rest)?, Vec::new()),
-        _ => rank::group(&ranking, &similarities, params)?,
+        _ => rank::group(&ranking, &similarities, params, objects.cluttered)?,
     };
     let classes = labels.iter().max().map_or(1, |last| last + 1);
     let labels = match params.method {

@@ -22,14 +22,16 @@ pub(super) fn group(
     ranking: &Ranking,
     similarities: &Square,
     params: &GroupParams,
+    cluttered: bool,
 ) -> Result<(Vec<usize>, Vec<Candidate>), Error> {
     let tree =
         |tree: u64| shaken_tree(similarities, params.seed.wrapping_mul(TREES).wrapping_add(tree));
     let trees = (0..TREES).into_par_iter().map(tree).collect::<Result<Vec<_>, _>>()?;
     let silhouettes = Silhouettes::new(ranking);
-    let (classes, candidates) = params
-        .classes
-        .map_or_else(|| count::choose(&silhouettes, &trees), |given| (given, Vec::new()));
+    let (classes, candidates) = params.classes.map_or_else(
+        || count::choose(&silhouettes, &trees, cluttered),
+        |given| (given, Vec::new()),
+    );
 
     let cuts = trees.iter().map(|tree| tree.cut(classes)).collect::<Result<Vec<_>, _>>()?;
     let consensus = link(&weighted_by_votes(similarities, &cuts), None)?;

@@ -26,6 +26,29 @@ impl Twins {
 /// The same tree, with the joins last whose undoing gains most in all. A large cluster is joined up
 /// more thinly than two small ones touch, so no one height of the tree as it grew need be right.
 pub(super) fn weakest_last(links: &[Link], gains: &[f32]) -> (Vec<Link>, Vec<f32>) {
+    let undone = undone(links, gains);
+    let mut order: Vec<usize> = (0..links.len()).collect();
+    order.sort_by_key(|&at| undone[at]);
+    let mut height = 0.0;
+    let raised = |at: usize| {
+        height = links[at].2.max(height);
+        ((links[at].0, links[at].1, height), gains[at])
+    };
+    order.into_iter().map(raised).unzip()
+}
+
+/// The joins that [`weakest_last`] puts first.
+pub(super) fn kept(links: &[Link], gains: &[f32]) -> Vec<Link> {
+    links
+        .iter()
+        .zip(undone(links, gains))
+        .filter(|(_, undone)| !undone)
+        .map(|(link, _)| *link)
+        .collect()
+}
+
+/// Whether each join is among those whose undoing gains most in all.
+fn undone(links: &[Link], gains: &[f32]) -> Vec<bool> {
     // The most that can be gained within each cluster, and by undoing each join and some below it.
     let mut within = vec![0.0; links.len() + 1];
     let total = |(&(kept, absorbed, _), gain): (&Link, &f32)| {
@@ -39,14 +62,7 @@ pub(super) fn weakest_last(links: &[Link], gains: &[f32]) -> (Vec<Link>, Vec<f32
         undone[at] = !whole[kept] && totals[at] > 0.0;
         (whole[kept], whole[absorbed]) = (!undone[at], !undone[at]);
     }
-    let mut order: Vec<usize> = (0..links.len()).collect();
-    order.sort_by_key(|&at| undone[at]);
-    let mut height = 0.0;
-    let raised = |at: usize| {
-        height = links[at].2.max(height);
-        ((links[at].0, links[at].1, height), gains[at])
-    };
-    order.into_iter().map(raised).unzip()
+    undone
 }
 
 /// Scores each number of clusters by the gains of the joins that it undoes.

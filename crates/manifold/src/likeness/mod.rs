@@ -3,6 +3,7 @@
 
 mod count;
 mod forest;
+mod lookalikes;
 mod seams;
 mod ward;
 mod weights;
@@ -64,9 +65,13 @@ pub(crate) fn join(
         join_alike(&mut forest, items, SAMPLES, stage)?;
     }
     let (fragments, mut links) = forest.into_tree();
-    let mut gains = seams::gains(&fragments, &links, weights);
+    let mut gains = seams::gains(&fragments, &links, weights.clone());
     twins.overrule(&mut gains);
     if clusters.is_none() {
+        if let (Some(_), Some((whitened, _))) = (kinds, items.rows) {
+            let usual = lookalikes::usual_size(&fragments, &count::kept(&links, &gains));
+            lookalikes::favor_parting(whitened, (&fragments, &links), weights, usual, &mut gains);
+        }
         (links, gains) = count::weakest_last(&links, &gains);
     }
     Ok(Joining { fragments, links, candidates: count::candidates(&gains) })

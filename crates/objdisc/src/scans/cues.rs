@@ -28,20 +28,21 @@ const CUES: [Cue; 7] = [
     Cue { width: 3, weight: 0.09, noise: 0.06 },
     Cue { width: 54, weight: 0.11, noise: 0.38 },
     Cue { width: 60, weight: 0.05, noise: 0.7 },
-    Cue { width: PALETTE_WIDTH, weight: 0.5, noise: 0.1 },
+    Cue { width: PALETTE_WIDTH, weight: 0.8, noise: 0.1 },
     Cue { width: 5, weight: 0.06, noise: 0.05 },
 ];
 
 /// Colour or intensity has no weight if objects of like shape differ in it by this share of what
 /// all objects do, and its whole weight from the second share down.
 const CHANCE: [f32; 2] = [0.96, 0.85];
-/// Colour has its whole weight if even the nearest shapes differ in their words by this share of
-/// what all do. The better that shape sorts the objects, the less colour is needed.
-const VAGUE_SHAPE: f32 = 0.72;
+/// The better that shape sorts the objects, the less colour is needed. It has its whole weight if
+/// the words of the nearest shapes differ by the second of these shares of what those of all do.
+const VAGUE_SHAPE: [f32; 2] = [0.25, 0.55];
 /// Between these shares shape comes to tell nothing, and colour counts even if it does not agree.
 const ONE_SHAPE: [f32; 2] = [0.8, 0.9];
-/// The share of its whole weight from which labels can raise a cue that earned none.
-const SECOND_CHANCE: f32 = 0.15;
+/// The share of its whole weight that colour keeps beside a telling shape, and from which labels
+/// can raise a cue that earned none.
+const SLIGHT: f32 = 0.2;
 /// Intensities that are this many times off are on another scale.
 const OTHER_SCALE: f32 = 32.0;
 
@@ -112,7 +113,7 @@ impl Weights {
         let unless_one_shape = ramp(words, ONE_SHAPE) * f32::from(contrasts[1].all > 0.0);
         let mut earned = self;
         earned.of_cues[COLOR] *=
-            ramp(color, CHANCE).max(unless_one_shape) * (words / VAGUE_SHAPE).min(1.0).powi(2);
+            ramp(color, CHANCE).max(unless_one_shape) * ramp(words, VAGUE_SHAPE).max(SLIGHT);
         earned.of_cues[INTENSITY] *= ramp(intensity, CHANCE);
         earned
     }
@@ -121,7 +122,7 @@ impl Weights {
     pub fn taught(self, earned: Self, rows: &[Vec<f32>], labels: &[Label]) -> Result<Self, Error> {
         let mut taught = earned;
         for (weight, full) in taught.of_cues.iter_mut().zip(self.of_cues) {
-            *weight = weight.max(SECOND_CHANCE * full);
+            *weight = weight.max(SLIGHT * full);
         }
         let labeled: Vec<_> =
             labels.iter().map(|of| self.convert(&rows[of.object], taught)).collect();

@@ -142,6 +142,7 @@ fn find_classes(
     let mut descriptors = converted(earned);
     let Grouping { classes, candidates, tree } = earned
         .descriptors(repeats.distinct(&descriptors))?
+        .with_clutter(!params.segmented)
         .group(&params.grouping(), params.priors(), &stage(progress, 0.5..0.8))?;
 
     let mut weights = earned;
