@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 const HEADER: usize = 28;
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/v1").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
 }
 
 /// Opens a model, and classifies with it some of the inputs that lie beside the fixture.
@@ -20,7 +20,7 @@ fn classify(
     inputs: &[&str],
 ) -> Result<Vec<(Option<ClassId>, f32)>, Error> {
     let inputs = inputs.iter().map(|input| fixture(kind).join(input));
-    if kind == "scans" {
+    if kind.ends_with("scans") {
         let model = scans::Model::load(model)?;
         let objects = inputs.map(|input| model.classify(&io::read(input).unwrap()));
         let objects = objects.collect::<Result<Vec<_>, _>>()?.concat();
@@ -33,8 +33,8 @@ fn classify(
 }
 
 #[test]
-fn version_1_models_classify_as_they_did() {
-    for kind in ["scans", "views"] {
+fn models_of_every_version_classify_as_they_did() {
+    for kind in ["v1/scans", "v1/views", "v2/scans", "v2/views"] {
         let expected = fs::read_to_string(fixture(kind).join("expected.csv")).unwrap();
         let rows: Vec<Vec<_>> =
             expected.lines().skip(1).map(|row| row.split(',').collect()).collect();
@@ -49,15 +49,32 @@ fn version_1_models_classify_as_they_did() {
             );
         }
     }
-    let model = scans::Model::load(fixture("scans/model.objdisc")).unwrap();
+    let model = scans::Model::load(fixture("v1/scans/model.objdisc")).unwrap();
     assert_eq!(model.catalogue().name(ClassId(0)).as_deref(), Some("first"));
+    let model = scans::Model::load(fixture("v2/scans/model.objdisc")).unwrap();
+    assert!(model.uses_color() && model.uses_intensity());
+    assert_eq!(
+        model.catalogue().labeled().next().map(|(class, _)| class),
+        model.catalogue().find("first")
+    );
+}
+
+#[test]
+fn a_version_1_model_goes_on_learning_and_takes_labels() {
+    let mut model = scans::Model::load(fixture("v1/scans/model.objdisc")).unwrap();
+    let scan = scans::Scan::new(&io::read(fixture("v1/scans/0.pcd")).unwrap(), model.params());
+    let label = scans::Label { scan: 0, segment: 0, name: "mine".into() };
+    let objects = model.learn_labeled(&[scan.unwrap()], &[label], objdisc::UNWATCHED).unwrap();
+    assert_eq!(model.catalogue().name(objects[0].class.unwrap()).as_deref(), Some("mine"));
+    assert!(model.catalogue().find("first").is_some());
+    model.validate().unwrap();
 }
 
 #[test]
 fn each_fault_has_its_own_message() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("office.objdisc");
-    let whole = fs::read(fixture("scans/model.objdisc")).unwrap();
+    let whole = fs::read(fixture("v1/scans/model.objdisc")).unwrap();
     let changed = |at: usize| [&whole[..at], &[whole[at] ^ 2], &whole[at + 1..]].concat();
     for (bytes, cause) in [
         (b"x,y,z\n".to_vec(), "not an objdisc model"),
@@ -70,7 +87,7 @@ fn each_fault_has_its_own_message() {
         (changed(18), "damaged"),
         (changed(500), "damaged"),
         ([&whole[..], b"\n"].concat(), "damaged"),
-        (fs::read(fixture("views/model.objdisc")).unwrap(), "a model of views"),
+        (fs::read(fixture("v1/views/model.objdisc")).unwrap(), "a model of views"),
     ] {
         fs::write(&path, bytes).unwrap();
         let message = scans::Model::load(&path).unwrap_err().to_string();
@@ -87,7 +104,7 @@ fn saving_through_a_link_changes_the_model_behind_it_and_keeps_it_private() {
     fs::write(&real, "earlier").unwrap();
     fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
     symlink(&real, &link).unwrap();
-    let model = scans::Model::load(fixture("scans/model.objdisc")).unwrap();
+    let model = scans::Model::load(fixture("v1/scans/model.objdisc")).unwrap();
     model.save(&link).unwrap();
     assert!(link.is_symlink() && scans::Model::load(&real).unwrap() == model);
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o600);
@@ -105,7 +122,7 @@ fn damage_behind_a_good_checksum_gives_a_result_or_an_error() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("model.objdisc");
     let mut rng = ChaCha8Rng::seed_from_u64(0);
-    for (kind, input) in [("scans", "0.pcd"), ("views", "0.png")] {
+    for (kind, input) in [("v1/scans", "0.pcd"), ("v2/scans", "0.pcd"), ("v2/views", "0.png")] {
         let whole = fs::read(fixture(kind).join("model.objdisc")).unwrap();
         let (header, body) = whole.split_at(HEADER);
         assert!(sealed(header, body) == whole);

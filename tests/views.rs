@@ -228,3 +228,30 @@ fn real_objects_are_found() {
     let categories: Vec<_> = eth.iter().map(|shot| &shot.category).collect();
     assert!(agreement(&categories, &classes(&run(&eth, into(8)))).unwrap().accuracy >= 0.85);
 }
+
+#[test]
+fn one_answer_for_each_object_names_all_its_views() {
+    use objdisc::views::{Described, Label, discover_labeled};
+    let turntable =
+        objdisc::sim::TurntableParams { objects: 3, views_each: 24, ..Default::default() };
+    let (shots, params) = (objdisc::sim::turntable(&turntable).unwrap(), Params::default());
+    let views: Vec<_> =
+        shots.iter().map(|shot| Described::new(&shot.view, &params).unwrap()).collect();
+    let discover =
+        |labels: &[Label]| discover_labeled(&views, labels, &params, objdisc::UNWATCHED).unwrap();
+    let answer = |&object: &usize| Label { object, name: shots[object].object.to_string() };
+    let mut first = discover(&[]);
+    let asked = first.model.catalogue().classes().max(3);
+    let labels: Vec<_> = first.questions().unwrap()[..asked].iter().map(answer).collect();
+
+    let learnt = first.model.learn_labeled(&views, &labels, objdisc::UNWATCHED).unwrap();
+    let again = discover(&labels);
+    for (model, objects) in [(&first.model, learnt), (&again.model, again.objects)] {
+        for (shot, object) in shots.iter().zip(objects) {
+            assert_eq!(
+                model.catalogue().name(object.class.unwrap()),
+                Some(shot.object.to_string())
+            );
+        }
+    }
+}

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use objdisc_classes::{
     ClassId, Error, GroupParams, MAX_GROUPS, Method, TopicParams, group, group_with_progress,
-    topics_from_scratch, topics_of_classes, word_shares,
+    topics_from_scratch, word_shares,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -68,6 +68,33 @@ fn objects_beyond_those_that_are_cut_join_their_class() {
 }
 
 #[test]
+fn a_rare_class_among_thousands_is_found() {
+    let (descriptors, classes) = blobs(&[5000, 3000, 7]);
+    assert_eq!(group(&descriptors, WIDTH, &GroupParams::default()).unwrap().classes, classes);
+}
+
+#[test]
+fn the_order_of_the_objects_does_not_matter() {
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    let values: Vec<f32> = (0..150 * WIDTH).map(|_| rng.random()).collect();
+    let reversed: Vec<f32> = values.chunks(WIDTH).rev().flatten().copied().collect();
+    let [forth, mut back] =
+        [values, reversed].map(|all| group(&all, WIDTH, &given(5, Method::Rank)).unwrap().classes);
+    back.reverse();
+    assert!((0..150).all(|a| (0..150).all(|b| (forth[a] == forth[b]) == (back[a] == back[b]))));
+}
+
+#[test]
+fn more_than_forty_classes_can_be_chosen() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    let centers: Vec<f32> = (0..60 * WIDTH).map(|_| rng.random()).collect();
+    let values = centers.repeat(10).into_iter().map(|center| center + rng.random_range(0.0..0.1));
+    let found = group(&values.collect::<Vec<_>>(), WIDTH, &GroupParams::default()).unwrap();
+    assert_eq!(found.classes.iter().max(), Some(&ClassId(59)));
+    assert_eq!(found.classes, found.classes[..60].repeat(10));
+}
+
+#[test]
 fn every_number_of_classes_up_to_the_objects_is_met() {
     for objects in 1..=7 {
         let descriptors = blobs(&[objects]).0;
@@ -125,13 +152,9 @@ fn every_method_can_be_cancelled() {
 }
 
 #[test]
-fn topic_t_is_class_t() {
+fn topics_from_a_random_start_part_documents_with_different_words() {
     let documents = [[0, 1, 4].repeat(20), [2, 3, 4].repeat(20)];
     let params = TopicParams { classes: 2, vocabulary: 5, alpha: 0.1, beta: 0.1, seed: 0 };
-    for classes in [[ClassId(0), ClassId(1)], [ClassId(1), ClassId(0)]] {
-        let topics = topics_of_classes(&documents, &classes, &params).unwrap();
-        assert!(topics.infer(&[0, 1, 1, 4]).mixture[classes[0].0] > 0.9);
-    }
     let topics = topics_from_scratch(&documents, &params, &|_| ControlFlow::Continue(())).unwrap();
     let [first, second] = [[0, 1, 1], [2, 3, 3]].map(|words| topics.infer(&words).mixture[0]);
     assert!((first - second).abs() > 0.8);

@@ -2,6 +2,7 @@
 
 mod faults;
 mod formats;
+mod labels;
 mod map;
 mod mismatch;
 mod results;

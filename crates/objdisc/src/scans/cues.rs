@@ -28,7 +28,7 @@ const CUES: [Cue; 7] = [
     Cue { width: 3, weight: 0.09, noise: 0.06 },
     Cue { width: 54, weight: 0.11, noise: 0.38 },
     Cue { width: 60, weight: 0.05, noise: 0.7 },
-    Cue { width: PALETTE_WIDTH, weight: 0.8, noise: 0.1 },
+    Cue { width: PALETTE_WIDTH, weight: 0.62, noise: 0.1 },
     Cue { width: 5, weight: 0.06, noise: 0.05 },
 ];
 
@@ -37,7 +37,7 @@ const CUES: [Cue; 7] = [
 const CHANCE: [f32; 2] = [0.96, 0.85];
 /// The better that shape sorts the objects, the less colour is needed. It has its whole weight if
 /// the words of the nearest shapes differ by the second of these shares of what those of all do.
-const VAGUE_SHAPE: [f32; 2] = [0.25, 0.55];
+const VAGUE_SHAPE: [f32; 2] = [0.25, 0.5];
 /// Between these shares shape comes to tell nothing, and colour counts even if it does not agree.
 const ONE_SHAPE: [f32; 2] = [0.8, 0.9];
 /// The share of its whole weight that colour keeps beside a telling shape, and from which labels
