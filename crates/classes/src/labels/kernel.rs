@@ -7,7 +7,7 @@ use crate::ranking::Ranking;
 use crate::sample::Sample;
 use crate::square::{BLOCK, Square};
 use crate::tree::{link, spans};
-use crate::{Error, Tree};
+use crate::{ClassId, Error, Tree};
 
 /// The variance of a label that no other object explains.
 pub(super) const NOISE: f32 = 0.05;
@@ -17,6 +17,8 @@ const NEIGHBORS: usize = 12;
 const WALKS: [usize; 3] = [4, 8, 16];
 /// The weight of plain distance, against 1 each for diffusion and the tree.
 const DISTANCE_WEIGHT: f32 = 3.0;
+/// And that of sharing a class.
+const CLASS_WEIGHT: f32 = 0.5;
 
 /// The members of a sample as the leaves of a tree hold them.
 pub(super) fn tree_of(
@@ -32,14 +34,15 @@ pub(super) fn tree_of(
     Ok(Tree { dendrogram: tree.dendrogram.clone(), leaves: sample.select(&tree.leaves) })
 }
 
-/// The sum of three likenesses. Diffusion follows a class along its neighbours, the tree reaches
-/// across the gaps between them, and distance settles the borders.
-pub(super) fn covariance(ranking: &Ranking, tree: &Tree) -> Square {
+/// The sum of four likenesses. Diffusion follows a kind along its neighbours, the tree reaches
+/// across the gaps between them, distance settles the borders, and a class holds together.
+pub(super) fn covariance(ranking: &Ranking, tree: &Tree, classes: &[Option<ClassId>]) -> Square {
     let mut sum = diffusion(ranking);
     add_shared_branches(&mut sum, &tree.dendrogram, &tree.leaves);
     let mean = ranking.distances.mean().max(f32::MIN_POSITIVE);
     sum.par_rows_mut().enumerate().for_each(|(at, row)| {
-        for (sum, distance) in row.iter_mut().zip(ranking.distances.row(at)) {
+        for ((sum, distance), class) in row.iter_mut().zip(ranking.distances.row(at)).zip(classes) {
+            *sum += CLASS_WEIGHT * f32::from(class.is_some() && *class == classes[at]);
             *sum += DISTANCE_WEIGHT * (-(distance / mean).min(30.0)).exp();
         }
     });

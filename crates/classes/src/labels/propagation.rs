@@ -34,7 +34,11 @@ pub(crate) fn propagate(
     let ranking = Ranking::new(&sample.distances);
     let tree = tree_of(&sample, &ranking, tree)?;
     let taught: Vec<_> = teachers.iter().filter_map(|&at| answers.of_object[at]).collect();
-    let likeliest = regress(&covariance(&ranking, &tree), &taught, answers.names.len());
+    let likeliest = regress(
+        &covariance(&ranking, &tree, &sample.select(classes)),
+        &taught,
+        answers.names.len(),
+    );
 
     let names_in = names_in_classes(classes, &answers.of_object);
     let mut touched: Vec<_> = names_in.iter().map(|names| !names.is_empty()).collect();
@@ -64,7 +68,8 @@ fn regress(covariance: &Square, taught: &[usize], names: usize) -> Vec<usize> {
     let solved = DMatrix::from_fn(count, count, noisy).cholesky().map(|root| root.solve(&targets));
     let toward = DMatrix::from_fn(covariance.size, count, |a, b| f64::from(covariance.at(b, a)));
     let scores = toward * solved.unwrap_or(targets);
-    let open = |(score, share): (&f64, &f64)| if *share > 0.0 { *score as f32 } else { f32::MIN };
+    let open =
+        |(score, share): (&f64, &f64)| if *share > 0.0 { (score + share) as f32 } else { f32::MIN };
     let likeliest = scores.row_iter().map(|row| argmax(row.iter().zip(&shares).map(open)));
     taught.iter().copied().chain(likeliest.skip(count)).collect()
 }

@@ -1,5 +1,6 @@
 //! The objects that are most worth labelling.
 
+use objdisc_geometry::quantile;
 use rayon::prelude::*;
 
 use super::kernel::{NOISE, covariance, tree_of};
@@ -11,9 +12,9 @@ use crate::{ClassId, Descriptors, Error, Tree};
 /// The most questions that are listed.
 pub const MAX_QUESTIONS: usize = 200;
 
-/// What two objects gain in covariance by sharing a class. A class stays unnamed until one of its
-/// objects is labelled, so each should be asked about early.
-const SAME_CLASS: f32 = 0.5;
+/// The neighbour by whose distance an object's density is judged.
+const DENSITY_NEIGHBOR: usize = 5;
+const DENSITY_POWER: f32 = 2.0;
 
 /// Up to [`MAX_QUESTIONS`] of the objects, given those that are `answered`. Each is the one whose
 /// label would most reduce the doubt about all the others, after those before it.
@@ -25,11 +26,11 @@ pub(crate) fn questions(
 ) -> Result<Vec<usize>, Error> {
     let sample = Sample::new(objects, answered, 1);
     let ranking = Ranking::new(&sample.distances);
-    let mut doubt = covariance(&ranking, &tree_of(&sample, &ranking, tree)?);
-    let classes = sample.select(classes);
-    doubt.par_rows_mut().zip(&classes).for_each(|(row, own)| {
-        let fellows = row.iter_mut().zip(&classes).filter(|(_, of)| own.is_some() && own == *of);
-        fellows.for_each(|(value, _)| *value += SAME_CLASS);
+    let tree = tree_of(&sample, &ranking, tree)?;
+    let mut doubt = covariance(&ranking, &tree, &sample.select(classes));
+    let weights = densities(&ranking);
+    doubt.par_rows_mut().zip(&weights).for_each(|(row, own)| {
+        row.iter_mut().zip(&weights).for_each(|(value, other)| *value *= own * other);
     });
 
     let mut gains: Vec<_> = (0..doubt.size).map(|at| gain(doubt.row(at), at)).collect();
@@ -41,6 +42,15 @@ pub(crate) fn questions(
         questions.extend((turn >= answered.len()).then_some(sample.members[asked]));
     }
     Ok(questions)
+}
+
+/// How much each object matters, about 1. Real kinds recur closely, and clutter does not.
+fn densities(ranking: &Ranking) -> Vec<f32> {
+    let reaches: Vec<_> =
+        (0..ranking.objects()).map(|at| ranking.reach(at, DENSITY_NEIGHBOR)).collect();
+    let usual = quantile(reaches.iter().copied(), 0.5).unwrap_or(0.0);
+    let density = |&reach: &f32| if reach > 0.0 { usual / reach } else { 1.0 };
+    reaches.iter().map(|reach| density(reach).clamp(0.7, 1.4).powf(DENSITY_POWER)).collect()
 }
 
 /// Takes from the covariance what the label of `asked` tells, and updates the open `gains`.
