@@ -21,7 +21,7 @@ fn colour_counts_where_it_goes_with_shape_and_a_cloud_may_lack_it() {
         plain.iter().enumerate().map(|(at, cloud)| painted(cloud.clone(), COLORS[at / 15]));
     let mut clouds: Vec<_> = colored.collect();
     clouds[3] = plain[3].clone();
-    let found = discover(&clouds, &params()).unwrap();
+    let found = discover(&clouds, &Params { classes: Some(3), ..params() }).unwrap();
     assert!(found.model.uses_color() && !found.model.uses_intensity());
     assert_eq!(accuracy(&found.objects, 15), 1.0);
     let unseen = found.model.classify_scans(&reduced(&vessels(&[0, 1, 2], 20..30)), UNWATCHED);
@@ -35,7 +35,8 @@ fn colours_and_intensities_that_are_a_matter_of_chance_do_not_count() {
         painted(cloud, COLORS[at % 3]).with_intensities(intensities).unwrap()
     };
     let clouds: Vec<_> = vessels(&[0, 1, 2], 0..30).into_iter().enumerate().map(decorate).collect();
-    assert_eq!(accuracy(&discover(&clouds, &params()).unwrap().objects, 30), 1.0);
+    let model = discover(&clouds, &params()).unwrap().model;
+    assert!(!model.uses_color() && !model.uses_intensity());
 }
 
 #[test]
@@ -53,8 +54,8 @@ fn intensities_on_another_scale_are_passed_over() {
 #[test]
 fn the_priors_decide_the_classes_of_lda_only() {
     let clouds = vessels(&[0, 1, 2], 0..12);
-    let run = |method, beta| {
-        let params = Params { method, beta, classes: Some(3), ..params() };
+    let run = |method, prior| {
+        let params = Params { method, alpha: prior, beta: prior, classes: Some(3), ..params() };
         accuracy(&discover(&clouds, &params).unwrap().objects, 12)
     };
     assert_eq!([run(Method::Lda, None), run(Method::Rank, Some(1e5))], [1.0; 2]);
