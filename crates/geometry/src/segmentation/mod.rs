@@ -83,10 +83,11 @@ pub fn segment_with_ground(
 
 fn take_apart(cloud: &Cloud, params: &SceneParams, mask: Option<&[bool]>) -> Scene {
     let given = cloud.up().or(params.up.map(Axis::direction));
-    let Some(survey) = Survey::of(cloud) else {
+    let Some(mut survey) = Survey::of(cloud) else {
         return Scene { up: given, ..Scene::of(cloud, Vec::new(), known_roles(cloud, mask)) };
     };
     let up = cloud.up().or_else(|| up::find(&survey, params.up, params.seed)).or(given);
+    survey.check_sensor(up.unwrap_or_default());
     if let (Some(up), None, None) = (up, survey.sensor, mask) {
         let frame = Frame::new(survey.middle, frame_around(up), survey.spread);
         let sample = survey.returns.sample(cloud.points(), GROUND_SAMPLE);
@@ -186,9 +187,20 @@ fn one_storey(
         [0.0, 0.0, if height.abs() < 4.0 { 12.0 } else { 0.0 }]
     });
     let voxel = params.gap.map_or(1.0, |gap| (gap / 2.0 / scale.unit).clamp(1e-3, 1e3));
-    let voxels =
-        Voxels::new(&foreground, cloud.colors(), &Scale { voxel, ..scale }, ground.as_ref(), eye);
-    let surroundings = Surroundings { sample: &sample, eye, has_ground: ground.is_some() };
+    let voxels = Voxels::new(
+        &foreground,
+        cloud.colors(),
+        &Scale { voxel, ..scale },
+        ground.as_ref(),
+        eye.filter(|_| survey.sensor_is_sure),
+    );
+    let surroundings = Surroundings {
+        sample: &sample,
+        eye,
+        oriented: scale.has_sensor() && survey.sensor_is_sure,
+        has_ground: ground.is_some(),
+        coarsening: voxel,
+    };
     let (piece_of, pieces) = objects::find(&voxels, &surroundings);
     let segments = segments(&foreground, &voxels, &piece_of, &pieces, scale.unit, &mut roles);
     let scene = Scene {

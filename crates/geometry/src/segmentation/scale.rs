@@ -34,7 +34,7 @@ impl Scale {
         let [near, median] =
             [0.1, 0.5].map(|share| quantile(ranges.clone(), share).unwrap_or(0.0).sqrt());
         let angle = 0.0085;
-        let unit = (0.015 * median.min(1.0)).max(angle * near) * survey.spread;
+        let unit = (0.014 * median.min(1.0)).max(angle * near) * survey.spread;
         let center = std::array::from_fn(|axis| survey.middle[axis] + sensor[axis] * survey.spread);
         Self { frame: Frame::new(center, axes, unit), unit, angle, voxel: 1.0 }
     }
@@ -65,7 +65,7 @@ fn of_map(points: &[Point], survey: &Survey, axes: [Point; 3]) -> f32 {
     let points: Vec<_> = real.map(|point| frame.apply(point)).collect();
     let spacing = spacing(&points).unwrap_or(1.0);
     let relief = relief(&points, 10.0 * spacing);
-    let usual = 0.015_f32.min(relief / 20.0).min(4.0 * spacing);
+    let usual = 0.014_f32.min(relief / 20.0).min(4.0 * spacing);
     usual.max(relief / 70.0).max(1.2 * spacing).max(1e-6) * survey.spread
 }
 

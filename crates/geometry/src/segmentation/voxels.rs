@@ -62,7 +62,20 @@ impl Voxels {
         let usual = 0.4 * foreground.points.len() as f32 / cells.len() as f32;
         let voxel = |at: usize| {
             let (point, members) = (graph.points[at], cells.members(at));
-            let size = scale.size(point);
+            // A map has no range to tell where it is sparse.
+            let spacing = || {
+                crate::vector::distance_squared(
+                    point,
+                    graph.points[graph.neighbors[at][2] as usize],
+                )
+                .sqrt()
+                    / 2.0
+            };
+            let size = if scale.has_sensor() {
+                scale.size(point)
+            } else {
+                spacing().clamp(scale.voxel, 8.0 * scale.voxel)
+            };
             let dense = graph.reach_squared[at] < (6.0 * size).powi(2);
             let (normal, smoothness) = normals[at]
                 .filter(|_| dense)

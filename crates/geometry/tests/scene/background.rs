@@ -91,16 +91,16 @@ fn the_ground_is_followed_over_a_kerb_and_up_a_slope() {
 }
 
 #[test]
-fn a_table_goes_with_the_floor_when_the_scan_is_of_what_stands_on_it() {
+fn a_table_that_is_seen_with_its_floor_is_an_object_and_so_is_each_thing_on_it() {
     let mut stage = Stage::new(0.025);
     stage.floor(2.0);
     stage.step = 0.005;
-    stage.sheet([-0.3, -0.3, 0.75], [0.3, 0.3, 0.75]);
-    let objects = [-0.12, 0.12].map(|x| stage.cuboid([x, 0.0, 0.75], [0.1, 0.1, 0.15]));
+    let table = stage.sheet([-0.3, -0.3, 0.75], [0.3, 0.3, 0.75]);
+    let [left, right] = [-0.12, 0.12].map(|x| stage.cuboid([x, 0.0, 0.75], [0.1, 0.1, 0.15]));
     stage.sensor = Some([0.0, -0.7, 1.4]);
     let scene = stage.segment();
-    stage.assert_objects(&scene, &objects);
-    assert!(scene.segments.iter().all(|segment| segment.clearance < 0.03));
+    stage.assert_objects(&scene, &[table, left, right]);
+    assert!(scene.segments.iter().all(|segment| (segment.clearance - 0.75).abs() < 0.05));
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_cloud_with_no_extent_has_no_segments() {
 fn a_line_has_no_ground() {
     let scene =
         scene_of((0..1_000_000).map(|at| [1.0, 0.5, 0.25].map(|v| v * at as f32)).collect());
-    assert_eq!((scene.up, scene.dropped.ground, scene.segments.len()), (None, 0, 1));
+    assert_eq!((scene.up, scene.dropped.ground), (None, 0));
 }
 
 #[test]

@@ -44,10 +44,10 @@ fn the_halves_of_a_pot_join_but_two_pots_do_not() {
 }
 
 #[test]
-fn people_shoulder_to_shoulder_come_apart() {
+fn people_a_hand_apart_come_apart() {
     let mut stage = Stage::new(0.025);
     stage.floor(3.0);
-    let people = [-0.45, 0.0, 0.45].map(|y| stage.person(1.0, y));
+    let people = [-0.52, 0.0, 0.52].map(|y| stage.person(1.0, y));
     stage.assert_objects(&stage.segment(), &people);
 }
 

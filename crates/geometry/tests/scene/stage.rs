@@ -140,7 +140,8 @@ impl Stage {
         for object in objects {
             assert!(!self.found(scene, object).scrap);
         }
-        assert_eq!(scene.segments.len(), objects.len());
+        let sizes: Vec<_> = scene.segments.iter().map(|segment| segment.indices.len()).collect();
+        assert_eq!(sizes.len(), objects.len(), "{sizes:?}");
     }
 }
 

@@ -46,7 +46,7 @@ impl Columns {
             of_cell[cell as usize] = list.len() as u32;
             list.push(Column { cell, foot: [0.0; 3], points: 0.0, size: 1.0, open: true });
         }
-        let (band, from, to) = (0.7, 1.5, 6.0);
+        let (band, from, to) = (0.7, 1.8, 6.0);
         for (&cell, &point) in cells.iter().zip(points) {
             let column = &mut list[of_cell[cell as usize] as usize];
             let height = (point[2] - lowest[cell as usize]) / scale.size(point).powf(0.5);

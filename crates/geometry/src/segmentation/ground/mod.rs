@@ -70,6 +70,20 @@ impl Ground {
                     tolerance: 0.5 * at.size,
                 };
             }
+            if let Some(column) = columns.list.get(here as usize) {
+                // A cell may straddle a kerb, whose upper side is ground too.
+                let around = columns.plan.around(column.cell as usize);
+                let feet = columns
+                    .within(&around)
+                    .filter(|&other| ground[other] && columns.list[other].open)
+                    .map(|other| columns.list[other].foot);
+                let rises =
+                    feet.map(|[x, y, z]| z - x * tile.slope[0] - y * tile.slope[1] - tile.offset);
+                let kerb = rises
+                    .filter(|&rise| rise < 2.5 * column.size)
+                    .fold(f32::NEG_INFINITY, f32::max);
+                tile.tolerance = tile.tolerance.max(kerb + 0.5 * column.size);
+            }
             Tile { tolerance: tolerance.unwrap_or(tile.tolerance), ..tile }
         };
         let tiles = columns.nearest(ground).iter().zip(&columns.of_cell).map(tile).collect();

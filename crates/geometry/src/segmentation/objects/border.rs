@@ -1,7 +1,6 @@
 //! What two neighbouring regions have in common.
 
 use super::region::Region;
-use crate::Point;
 use crate::vector::{distance_squared, dot, sub, unit};
 
 /// Sums over the links between two regions, each weighted by how closely its ends touch.
@@ -18,20 +17,24 @@ pub(super) struct Border {
     pub concave: f32,
     /// The weights times the difference in colour.
     pub contrast: f32,
-    /// The weights at which one side lies behind the other, as the sensor sees them.
-    pub occluding: f32,
+    /// The weights at which a side has few points, as the veil across a step in depth has.
+    pub faint: f32,
 }
 
 impl Border {
     pub fn new(ends: [u32; 2], contact: f32, gap: f32) -> Self {
-        Self { ends, contact, gap, judged: 0.0, concave: 0.0, contrast: 0.0, occluding: 0.0 }
+        Self { ends, contact, gap, judged: 0.0, concave: 0.0, contrast: 0.0, faint: 0.0 }
+    }
+
+    /// Each end with the other, and their contact.
+    pub fn both_ways(&self) -> [(usize, usize, f32); 2] {
+        let [a, b] = self.ends.map(|end| end as usize);
+        [(a, b, self.contact), (b, a, self.contact)]
     }
 
     /// Reads the shape of the surface across the border of two patches.
-    pub fn judge(&mut self, a: &Region, b: &Region, eye: Option<Point>) {
-        let along =
-            eye.and_then(|eye| Some(dot(unit(sub(a.mean, eye))?, unit(sub(b.mean, a.mean))?)));
-        self.occluding = self.contact * along.map_or(0.15, |along| along.powi(8));
+    pub fn judge(&mut self, a: &Region, b: &Region) {
+        self.faint = self.contact * (1.0 - a.density().min(b.density()));
         self.contrast = self.contact * distance_squared(a.color(), b.color()).sqrt();
         let (Some(towards), Some(of_a), Some(of_b)) =
             (unit(sub(b.mean, a.mean)), unit(a.normals), unit(b.normals))
@@ -53,7 +56,7 @@ impl Border {
         self.judged += other.judged;
         self.concave += other.concave;
         self.contrast += other.contrast;
-        self.occluding += other.occluding;
+        self.faint += other.faint;
     }
 }
 

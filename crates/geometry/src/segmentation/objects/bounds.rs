@@ -57,6 +57,11 @@ impl Bounds {
         lesser(a * b, c * d)
     }
 
+    /// Its least extent in the plan over its greatest: 1 for a circle.
+    pub fn roundness(&self) -> f32 {
+        (0..HEIGHT).map(|at| self.extent(at)).fold(f32::INFINITY, lesser) / self.width()
+    }
+
     /// The space between two prisms, or zero if they meet.
     pub fn apart(&self, other: &Self) -> f32 {
         (0..DIRECTIONS).map(|at| -self.overlap(other, at)).fold(0.0, greater)

@@ -29,6 +29,13 @@ impl Partition {
         let mut changed = vec![true; self.regions.len()];
         for round in 0..MAX_ROUNDS {
             let threshold = thresholds.get(round).copied().unwrap_or(0.0);
+            self.regions.iter_mut().for_each(|region| region.perimeter = 0.0);
+            for border in &self.borders {
+                border
+                    .ends
+                    .iter()
+                    .for_each(|&end| self.regions[end as usize].perimeter += border.contact);
+            }
             // For each region, its best border with a larger one.
             let mut best = vec![(0.0, u32::MAX); self.regions.len()];
             for border in &self.borders {

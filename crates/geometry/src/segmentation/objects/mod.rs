@@ -6,40 +6,34 @@ mod bounds;
 mod merging;
 mod orientation;
 mod patches;
+mod piece;
+mod posts;
 mod region;
 mod structure;
 
 use self::border::{Border, combine};
 use self::merging::Partition;
-use self::region::Region;
+pub(super) use self::piece::Piece;
 use self::structure::Structure;
 pub(super) use self::structure::Surroundings;
-use super::Role;
 use super::graph::Graph;
 use super::voxels::Voxels;
 
-/// A set of voxels, and what it is taken for.
-pub(super) struct Piece {
-    pub role: Role,
-    pub clearance: f32,
-    pub scrap: bool,
-}
-
 /// The piece of each voxel, and the pieces.
 pub(super) fn find(voxels: &Voxels, surroundings: &Surroundings) -> (Vec<u32>, Vec<Piece>) {
-    let (patch_of, mut patches, mut borders) = patches::grow(voxels);
+    let (patch_of, mut patches, mut borders) = patches::grow(voxels, surroundings.oriented);
     let mut partition = Partition::of_patches(patches.clone(), borders.clone());
     partition.merge(&[0.5], affinity::coplanar);
-    if surroundings.eye.is_none() {
-        orientation::orient(&mut patches, &borders, &partition);
+    if !surroundings.oriented {
+        orientation::orient(&mut patches, &borders, &partition, surroundings.eye);
     }
-    let structure = Structure::find(&partition.regions, surroundings);
+    let mut structure = Structure::find(&partition.regions, surroundings);
     let roles: Vec<_> = partition.regions.iter().map(|face| structure.holding(face, 0.9)).collect();
     let role_of: Vec<_> = partition.region_of.iter().map(|&face| roles[face as usize]).collect();
     borders.retain(|border| border.ends.iter().all(|&patch| role_of[patch as usize].is_none()));
     let judged = borders.into_iter().map(|mut border| {
         let [a, b] = border.ends.map(|patch| patch as usize);
-        border.judge(&patches[a], &patches[b], surroundings.eye);
+        border.judge(&patches[a], &patches[b]);
         Border { ends: [a, b].map(|patch| partition.region_of[patch]), ..border }
     });
     partition.borders = combine(judged, partition.regions.len());
@@ -49,18 +43,23 @@ pub(super) fn find(voxels: &Voxels, surroundings: &Surroundings) -> (Vec<u32>, V
         is_free[part as usize] = role.is_none();
     }
     bridge(&mut partition, &is_free);
-    partition.merge(&[3.0, 2.5, 2.0, 1.5, 1.0, 0.7, 0.4, 0.2], affinity::one_object);
-    let mut structure = structure;
+    let detail = affinity::detail(voxels);
+    partition.merge(&[3.0, 2.5, 2.0, 1.5, 1.0, 0.7, 0.4, 0.2], |small, large, border| {
+        affinity::one_object(small, large, border, detail)
+    });
     structure.0.extend(Structure::find(&partition.regions, surroundings).0);
     let mut pieces: Vec<_> = partition
         .regions
         .iter()
-        .map(|region| Piece::of(region, &structure, surroundings))
+        .map(|region| Piece::of(region, &structure, surroundings, detail))
         .collect();
     for (&piece, role) in partition.region_of.iter().zip(role_of) {
         pieces[piece as usize].role = role.unwrap_or(pieces[piece as usize].role);
     }
-    (patch_of.iter().map(|&patch| partition.region_of[patch as usize]).collect(), pieces)
+    let mut piece_of: Vec<_> =
+        patch_of.iter().map(|&patch| partition.region_of[patch as usize]).collect();
+    free_posts(voxels, &mut piece_of, &mut pieces);
+    (piece_of, pieces)
 }
 
 /// Adds borders between parts that are near but do not touch, as when an object hides some of itself.
@@ -79,33 +78,23 @@ fn bridge(partition: &mut Partition, is_free: &[bool]) {
     partition.borders = combine(partition.borders.iter().copied().chain(bridges), regions.len());
 }
 
-impl Piece {
-    fn of(region: &Region, structure: &Structure, surroundings: &Surroundings) -> Self {
-        let size = region.size();
-        let is_flat = region.variance([0.0, 0.0, 1.0]).sqrt()
-            < 0.4 * size + 0.02 * region.bounds.width()
-            && region.smoothness() < 0.3;
-        let range = crate::vector::dot(region.mean, region.mean).sqrt();
-        let role = if surroundings.has_ground
-            && is_flat
-            && region.bounds.top().abs() < 0.05 * range + 2.0 * size
-            && region.voxels >= 8.0
-        {
-            Role::Ground
-        } else if surroundings.has_ground && region.bounds.top() < 0.0 {
-            Role::Background
-        } else if let Some(role) = structure.holding(region, 1.3) {
-            role
-        } else if region.voxels < 8.0 {
-            Role::None
-        } else {
-            Role::Object
+fn free_posts(voxels: &Voxels, piece_of: &mut [u32], pieces: &mut Vec<Piece>) {
+    let mut members = vec![Vec::new(); pieces.len()];
+    for (voxel, &piece) in piece_of.iter().enumerate() {
+        if pieces[piece as usize].role == crate::Role::Object {
+            members[piece as usize].push(voxel);
+        }
+    }
+    for (piece, members) in members.iter().enumerate().filter(|(_, members)| !members.is_empty()) {
+        let standing = |&at: &usize| {
+            [voxels.graph.points[at][0], voxels.graph.points[at][1], voxels.list[at].height]
         };
-        let clearance = if surroundings.has_ground {
-            (region.bounds.bottom() + size / 2.0).max(0.0)
-        } else {
-            0.0
-        };
-        Self { role, clearance, scrap: false }
+        let points: Vec<_> = members.iter().map(standing).collect();
+        if let Some(at_foot) = posts::at_foot(&points, voxels.list[members[0]].size) {
+            for (&voxel, _) in members.iter().zip(at_foot).filter(|(_, at_foot)| *at_foot) {
+                piece_of[voxel] = pieces.len() as u32;
+            }
+            pieces.push(pieces[piece]);
+        }
     }
 }

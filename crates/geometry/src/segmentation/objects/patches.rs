@@ -16,7 +16,7 @@ struct Link {
 }
 
 /// The patch of each voxel, the patches, and their borders.
-pub(super) fn grow(voxels: &Voxels) -> (Vec<u32>, Vec<Region>, Vec<Border>) {
+pub(super) fn grow(voxels: &Voxels, oriented: bool) -> (Vec<u32>, Vec<Region>, Vec<Border>) {
     let links = links(voxels);
     let (patch_of, count) = join_alike(voxels, &links).numbers();
     let mut order: Vec<_> =
@@ -24,9 +24,9 @@ pub(super) fn grow(voxels: &Voxels) -> (Vec<u32>, Vec<Region>, Vec<Border>) {
     sort_by_bits(&mut order, 32..32 + usize::BITS - count.leading_zeros());
     let patches = order.chunk_by(|a, b| a >> 32 == b >> 32).map(|members| {
         let members = members.iter().map(|&entry| entry as u32 as usize);
-        Region::of(members.map(|at| (voxels.graph.points[at], &voxels.list[at])))
+        Region::of(members.map(|at| (voxels.graph.points[at], &voxels.list[at])), oriented)
     });
-    let (near, far) = (1.2, 2.2);
+    let (near, far) = (1.3, 2.6);
     let borders = links.iter().map(|&Link { ends, gap }| {
         let contact = ((far - gap) / (far - near)).clamp(0.0, 1.0);
         let [a, b] = ends.map(|voxel| voxels.list[voxel as usize].filled);
@@ -44,7 +44,7 @@ pub(super) fn grow(voxels: &Voxels) -> (Vec<u32>, Vec<Region>, Vec<Border>) {
 fn links(voxels: &Voxels) -> Vec<Link> {
     let Voxels { graph, list, .. } = voxels;
     let spacing = |(reach, voxel): (&f32, &crate::segmentation::voxels::Voxel)| {
-        (reach.sqrt() / 2.0).clamp(voxel.size, 3.0 * voxel.size)
+        (reach.sqrt() / 1.85).clamp(voxel.size, 2.4 * voxel.size)
     };
     let spacings: Vec<_> = graph.reach_squared.iter().zip(list).map(spacing).collect();
     let (vertical, longest) = (0.7, 4.0);
@@ -71,10 +71,10 @@ fn join_alike(voxels: &Voxels, links: &[Link]) -> DisjointSets {
     let difference = |(link, at): (&Link, u64)| {
         let [a, b] = link.ends.map(|voxel| &voxels.list[voxel as usize]);
         let bend = (1.0 - dot(a.normal, b.normal).abs()).max(0.0).sqrt();
-        let difference = bend + 0.2 * link.gap + 0.5 * distance_squared(a.color, b.color).sqrt();
+        let difference = bend + 0.1 * link.gap + 1.5 * distance_squared(a.color, b.color).sqrt();
         u64::from((difference * 128.0) as u8) << 40 | at
     };
-    let touching = links.iter().zip(0..).filter(|(link, _)| link.gap < 1.3);
+    let touching = links.iter().zip(0..).filter(|(link, _)| link.gap < 1.35);
     let mut order: Vec<_> = touching.map(difference).collect();
     sort_by_bits(&mut order, 40..48);
     let (mut sets, mut sizes) =
@@ -84,7 +84,7 @@ fn join_alike(voxels: &Voxels, links: &[Link]) -> DisjointSets {
         let [a, b] =
             links[(entry % (1 << 40)) as usize].ends.map(|voxel| sets.find(voxel as usize));
         let (least, both) = (sizes[a].min(sizes[b]), sizes[a] + sizes[b]);
-        if a != b && (least <= 2 || (least < patch && both <= 4 * patch)) {
+        if a != b && (least < patch && both <= 32.0_f32 as u32) {
             sets.join(a, b);
             sizes[a.min(b)] = both;
         }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::bounds::Bounds;
 use crate::segmentation::voxels::Voxel;
-use crate::vector::{add, dot, scaled, sub};
+use crate::vector::{add, dot, scaled, sub, unit};
 use crate::{Normal, Point};
 
 #[derive(Clone, Copy, Debug)]
@@ -19,14 +19,21 @@ pub(super) struct Region {
     pub normals: Point,
     smooth: f32,
     level: f32,
+    filled: f32,
+    foot: f32,
     colors: Point,
     /// The normal of its best plane, of either sign, as of the last [`fit`](Self::fit).
     pub plane: Point,
+    /// Its contact with all its neighbours, as of this round of merging.
+    pub perimeter: f32,
 }
 
 impl Region {
-    /// Of at least one voxel.
-    pub fn of<'a>(voxels: impl Iterator<Item = (Point, &'a Voxel)> + Clone) -> Self {
+    /// Of at least one voxel. Normals that are not `oriented` are given one sign.
+    pub fn of<'a>(
+        voxels: impl Iterator<Item = (Point, &'a Voxel)> + Clone,
+        oriented: bool,
+    ) -> Self {
         let count = voxels.clone().count() as f32;
         let sum = voxels.clone().fold([0.0; 3], |sum, (point, _)| add(sum, point));
         let mut own = Self {
@@ -38,16 +45,25 @@ impl Region {
             normals: [0.0; 3],
             smooth: 0.0,
             level: 0.0,
+            filled: 0.0,
+            foot: 0.0,
             colors: [0.0; 3],
             plane: [0.0; 3],
+            perimeter: 0.0,
         };
         for (point @ [x, y, _], voxel) in voxels {
             let products = products(sub(point, own.mean));
             own.scatter = from_fn(|at| own.scatter[at] + products[at]);
             own.bounds = own.bounds.around(&Bounds::of_voxel(x, y, voxel.height, voxel.size));
             own.sizes += voxel.size;
-            own.normals = add(own.normals, voxel.normal);
+            own.normals = if oriented {
+                add(own.normals, voxel.normal)
+            } else {
+                add_aligned(own.normals, voxel.normal)
+            };
             own.smooth += voxel.smoothness;
+            own.filled += voxel.filled;
+            own.foot += voxel.smoothness * f32::from(voxel.height < 3.0 * voxel.size);
             own.level += voxel.smoothness * f32::from(voxel.normal[2].abs() > 0.9);
             own.colors = add(own.colors, voxel.color);
         }
@@ -64,13 +80,20 @@ impl Region {
         self.bounds = self.bounds.around(&other.bounds);
         self.voxels += other.voxels;
         self.sizes += other.sizes;
-        self.normals = add(self.normals, other.normals);
+        self.normals = add_aligned(self.normals, other.normals);
         self.smooth += other.smooth;
+        self.filled += other.filled;
+        self.foot += other.foot;
         self.level += other.level;
         self.colors = add(self.colors, other.colors);
     }
 
     pub fn fit(&mut self) {
+        // A few voxels may lie in a line, but each of them has a normal from its surroundings.
+        if let Some(normal) = unit(self.normals).filter(|_| self.voxels < 12.0) {
+            self.plane = normal;
+            return;
+        }
         let [xx, yy, zz, xy, xz, yz] = self.scatter;
         let normal = Normal::from_covariance([[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]]);
         self.plane = normal.map_or([0.0; 3], |normal| normal.direction);
@@ -79,6 +102,14 @@ impl Region {
     /// The mean size of its voxels.
     pub fn size(&self) -> f32 {
         self.sizes / self.voxels
+    }
+
+    pub fn density(&self) -> f32 {
+        self.filled / self.voxels
+    }
+
+    pub fn solidity(&self) -> f32 {
+        (self.foot * self.size() / (1.5 * self.bounds.width())).min(1.0)
     }
 
     pub fn smoothness(&self) -> f32 {
@@ -114,6 +145,12 @@ impl Region {
     pub fn distance_from_plane(&self, of: &Self) -> f32 {
         (self.variance(of.plane) + dot(of.plane, sub(self.mean, of.mean)).powi(2)).sqrt()
     }
+}
+
+/// Adds a normal of either sign to a sum of normals.
+#[inline(always)]
+fn add_aligned(sum: Point, normal: Point) -> Point {
+    add(sum, scaled(normal, 1.0_f32.copysign(dot(sum, normal) + 0.0)))
 }
 
 #[inline(always)]

@@ -4,10 +4,11 @@ mod returns;
 mod sensor;
 
 pub(super) use self::returns::Returns;
+use self::sensor::Sighting;
 use super::frame::Frame;
 use super::graph::Graph;
 use crate::normals::listed_normals;
-use crate::vector::{centroid, distance_squared, scaled, sub};
+use crate::vector::{centroid, distance_squared, dot, scaled, sub};
 use crate::{Cloud, Normal, Point, quantile};
 
 const SAMPLE: usize = 2048;
@@ -26,6 +27,7 @@ pub(super) struct Survey {
     pub bulges: Vec<Point>,
     /// The viewpoint, or else the caller's zero, if the scan looks as if it was taken from there.
     pub sensor: Option<Point>,
+    pub sensor_is_sure: bool,
 }
 
 impl Survey {
@@ -46,7 +48,7 @@ impl Survey {
         returns.exclude_strays(middle, spread);
 
         let frame = Frame::unturned(middle, spread);
-        let sensor = sensor::took(&graph, viewpoint, spread, cloud.grid().is_some());
+        let sighting = sensor::sighting(&graph, viewpoint, spread, cloud.grid().is_some());
         let normals = listed_normals(&graph.points, &graph.neighbors);
         let kept = (0..graph.len()).filter(|&at| returns.holds(graph.points[at])).map(|at| {
             let around = centroid(graph.around(at).map(|other| graph.points[other]));
@@ -56,8 +58,24 @@ impl Survey {
             (frame.apply(graph.points[at]), normals[at], bulge)
         });
         let (points, normals, bulges) = kept.collect();
-        let sensor = sensor.then(|| frame.apply(viewpoint));
-        Some(Self { returns, middle, spread, points, normals, bulges, sensor })
+        let sensor = sighting.map(|_| frame.apply(viewpoint));
+        Some(Self {
+            returns,
+            middle,
+            spread,
+            points,
+            normals,
+            bulges,
+            sensor,
+            sensor_is_sure: sighting == Some(Sighting::Sure),
+        })
+    }
+
+    /// Forgets a doubtful sensor that turns out to lie under the scan.
+    pub fn check_sensor(&mut self, up: Point) {
+        let bottom = quantile(self.points.iter().map(|&point| dot(point, up)), 0.1);
+        self.sensor =
+            self.sensor.filter(|&sensor| self.sensor_is_sure || Some(dot(sensor, up)) > bottom);
     }
 }
 

@@ -7,14 +7,31 @@ use crate::{Point, quantile};
 /// The farthest that a sensor stands from its scan, in spreads.
 const FARTHEST: f32 = 20.0;
 
-/// Whether a `sample` has the pattern of one view from `viewpoint`.
-pub(super) fn took(sample: &Graph, viewpoint: Point, spread: f32, organised: bool) -> bool {
-    let ranges = sample.points.iter().map(|&point| distance_squared(point, viewpoint));
-    let ranges: Vec<_> = ranges.collect();
-    let near = quantile(ranges.iter().copied(), 0.5) < Some((FARTHEST * spread).powi(2));
-    near && (organised
-        || spacing_growth(sample, &ranges) > 0.7
-        || hidden_share(sample, viewpoint, &ranges) < 0.03)
+/// How well a scan has the pattern of one view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::segmentation) enum Sighting {
+    /// It fills an image, or thins out with the range.
+    Sure,
+    /// Nothing in it hides anything else, as in a view that was thinned, or in bare land from below.
+    Possible,
+}
+
+/// Whether a `sample` was seen from `viewpoint`.
+pub(super) fn sighting(
+    sample: &Graph,
+    viewpoint: Point,
+    spread: f32,
+    organised: bool,
+) -> Option<Sighting> {
+    let ranges: Vec<_> =
+        sample.points.iter().map(|&point| distance_squared(point, viewpoint)).collect();
+    if quantile(ranges.iter().copied(), 0.5)? > (FARTHEST * spread).powi(2) {
+        None
+    } else if organised || spacing_growth(sample, &ranges) > 0.6 {
+        Some(Sighting::Sure)
+    } else {
+        (hidden_share(sample, viewpoint, &ranges) < 0.03).then_some(Sighting::Possible)
+    }
 }
 
 /// The power of the range by which the spacing grows: 1 or more in a view, and 0 in an even map.
@@ -24,7 +41,8 @@ fn spacing_growth(sample: &Graph, ranges: &[f32]) -> f32 {
     let logs: Vec<_> = logs.filter(|[range, reach]| (range + reach).is_finite()).collect();
     let mean = logs.iter().map(|[range, _]| range).sum::<f32>() / logs.len() as f32;
     let moment = |of: usize| logs.iter().map(|log| (log[0] - mean) * log[of]).sum::<f32>();
-    moment(1) / moment(0)
+    // Ranges that hardly differ show nothing.
+    moment(1) / (moment(0) + 0.03 * logs.len() as f32)
 }
 
 /// The share of the points that lie far behind the point that is seen next to them.

@@ -89,7 +89,7 @@ impl<'a> Witness<'a> {
                 + sign * 1.8 * tally.bulges[0] / (tally.bulges[1] + 0.05)
                 // A camera may be aimed anywhere, but a lidar or a map is mostly level.
                 + 1.4 * custom * self.usual[1].abs()
-                + 1.7 * f32::from(custom > if self.survey.sensor.is_some() { 0.99 } else { 0.8 })
+                + if self.survey.sensor_is_sure { 1.7 * f32::from(custom > 0.99) } else { 2.2 * f32::from(custom > 0.8) }
         })
     }
 
@@ -102,7 +102,7 @@ impl<'a> Witness<'a> {
             if along > Some(0.97) {
                 tally.level += 1.0;
                 tally.at_end[usize::from(place > 0.0)] += f32::from(place.abs() > 0.35);
-                if let Some(sensor) = *sensor {
+                if let Some(sensor) = sensor.filter(|_| self.survey.sensor_is_sure) {
                     tally.beyond_sensor[usize::from(dot(sub(points[at], sensor), axis) > 0.0)] +=
                         1.0;
                 }

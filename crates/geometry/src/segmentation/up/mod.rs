@@ -41,5 +41,5 @@ pub(super) fn find(survey: &Survey, given: Option<Axis>, seed: u64) -> Option<Po
             None => Some((up, score)),
         });
     let (up, _) = allowed.max_by(|a, b| a.1.total_cmp(&b.1))?;
-    Some(if survey.sensor.is_some() { up } else { directions::snap(up, &normals) })
+    Some(if survey.sensor_is_sure { up } else { directions::snap(up, &normals) })
 }
