@@ -35,7 +35,11 @@ pub fn spread_sample(points: &[Point], count: usize) -> Vec<u32> {
     let finite = |index: &u32| is_finite(&points[*index as usize]);
     let pick = |among: usize, count: usize| {
         // A fixed stride could fall in step with a sensor's rows; the golden ratio cannot.
-        let jitter = |at: usize| (at as f64 * 0.618_033_988_749_895).fract();
+        let jitter = |at: usize| {
+            // Unlike `fract`, this needs no call on a processor that cannot round.
+            let turns = at as f64 * 0.618_033_988_749_895;
+            turns - turns as i64 as f64
+        };
         let stride = among as f64 / count as f64;
         (0..count)
             .map(move |at| (((at as f64 + jitter(at)) * stride) as usize).min(among - 1) as u32)

@@ -12,6 +12,9 @@ use crate::Point;
 use crate::cells::CHUNK;
 use crate::lanes::{Block, LANES, set_lanes};
 
+/// Points are ground down to this many tolerances below it. Deeper ones may be of a lower place.
+const DEPTH: f32 = 3.0;
+
 /// The points that are left, in the scan's own coordinates, and their indices in the cloud.
 #[derive(Default)]
 pub(super) struct Foreground {
@@ -66,7 +69,7 @@ impl Sieve<'_> {
             let point = self.scale.frame.apply_lanes(given);
             if let Some(ground) = self.ground {
                 let [height, tolerance] = ground.heights(simd, point);
-                let depth: f32x16<S> = tolerance * -3.0;
+                let depth: f32x16<S> = tolerance * -DEPTH;
                 let on_ground =
                     left & (height.simd_le(tolerance) & height.simd_gt(depth)).to_bitmask();
                 if on_ground.count_ones() as usize == LANES {

@@ -6,6 +6,16 @@ use crate::cells::Cells;
 use crate::vector::{cross, distance_squared, dot, frame_around, unit};
 use crate::{Point, Principal, quantile, spacing};
 
+/// The angle of a voxel from the sensor, in radians: five pixels of a usual depth camera.
+const ANGLE: f32 = 0.0085;
+
+/// The finest voxel of one view, as a share of its spread.
+const OF_SPREAD: f32 = 0.014;
+
+/// A map's voxels are no finer than this many to the height of its things, or this many spacings.
+const TO_RELIEF: f32 = 70.0;
+const SPACINGS: f32 = 1.2;
+
 /// A scan's own coordinates: z is up, zero is at the sensor, and the unit is the finest voxel.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scale {
@@ -15,7 +25,7 @@ pub(super) struct Scale {
     /// The angle that a far voxel takes up from the sensor, or zero without one.
     pub angle: f32,
     /// What the voxels are multiplied by, for a caller who gives the gap.
-    pub voxel: f32,
+    pub coarsening: f32,
 }
 
 impl Scale {
@@ -27,16 +37,15 @@ impl Scale {
                 frame: Frame::new(survey.middle, axes, unit),
                 unit,
                 angle: 0.0,
-                voxel: 1.0,
+                coarsening: 1.0,
             };
         };
         let ranges = survey.points.iter().map(|&point| distance_squared(point, sensor));
         let [near, median] =
             [0.1, 0.5].map(|share| quantile(ranges.clone(), share).unwrap_or(0.0).sqrt());
-        let angle = 0.0085;
-        let unit = (0.014 * median.min(1.0)).max(angle * near) * survey.spread;
+        let unit = (OF_SPREAD * median.min(1.0)).max(ANGLE * near) * survey.spread;
         let center = std::array::from_fn(|axis| survey.middle[axis] + sensor[axis] * survey.spread);
-        Self { frame: Frame::new(center, axes, unit), unit, angle, voxel: 1.0 }
+        Self { frame: Frame::new(center, axes, unit), unit, angle: ANGLE, coarsening: 1.0 }
     }
 
     pub fn has_sensor(&self) -> bool {
@@ -46,7 +55,7 @@ impl Scale {
     /// The edge of a voxel at a place. Far from the sensor, points are sparser and noisier.
     #[inline(always)]
     pub fn size(&self, point: Point) -> f32 {
-        (self.angle * dot(point, point).sqrt()).max(1.0) * self.voxel
+        (self.angle * dot(point, point).sqrt()).max(1.0) * self.coarsening
     }
 }
 
@@ -65,8 +74,8 @@ fn of_map(points: &[Point], survey: &Survey, axes: [Point; 3]) -> f32 {
     let points: Vec<_> = real.map(|point| frame.apply(point)).collect();
     let spacing = spacing(&points).unwrap_or(1.0);
     let relief = relief(&points, 10.0 * spacing);
-    let usual = 0.014_f32.min(relief / 20.0).min(4.0 * spacing);
-    usual.max(relief / 70.0).max(1.2 * spacing).max(1e-6) * survey.spread
+    let usual = OF_SPREAD.min(relief / 20.0).min(4.0 * spacing);
+    usual.max(relief / TO_RELIEF).max(SPACINGS * spacing).max(1e-6) * survey.spread
 }
 
 /// The typical height of the columns of points that rise from the ground.

@@ -1,7 +1,11 @@
 //! Finds the floors of a building, so that each storey can be taken apart alone.
 
-use crate::extent::Extent;
+use super::frame::Frame;
+use super::survey::Survey;
+use crate::vector::frame_around;
 use crate::{Point, quantile};
+
+const SAMPLE: usize = 40_000;
 
 const BINS: usize = 256;
 
@@ -31,14 +35,26 @@ struct Layer {
     footprint: Footprint,
 }
 
+/// The indices of the points of each storey, if there are several.
+pub(super) fn split(points: &[Point], survey: &Survey, up: Point) -> Option<Vec<Vec<u32>>> {
+    let frame = Frame::new(survey.middle, frame_around(up), survey.spread);
+    let sample = survey.returns.sample(points, SAMPLE).into_iter().map(|point| frame.apply(point));
+    let cuts = Some(cuts(&sample.collect::<Vec<_>>())).filter(|cuts| !cuts.is_empty())?;
+    let mut storeys = vec![Vec::new(); cuts.len() + 1];
+    for (index, &point) in (0..).zip(points) {
+        storeys[cuts.partition_point(|&cut| cut < frame.apply(point)[2])].push(index);
+    }
+    Some(storeys)
+}
+
 /// The heights that part the storeys of a `sample` with z up, ascending.
 ///
 /// A floor is a large level surface that lies over another, and under all of a storey's worth more.
-pub(super) fn cuts(sample: &[Point]) -> Vec<f32> {
+fn cuts(sample: &[Point]) -> Vec<f32> {
     let end = |share| {
         [0, 1, 2].map(|axis| quantile(sample.iter().map(|point| point[axis]), share).unwrap_or(0.0))
     };
-    let Extent { low, high } = Extent { low: end(0.002), high: end(0.998) };
+    let (low, high) = (end(0.002), end(0.998));
     let mut layers = [Layer::default(); BINS];
     for point in sample {
         let bin = |axis: usize, bins: usize| {

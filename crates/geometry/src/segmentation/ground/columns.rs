@@ -1,5 +1,7 @@
 //! The lowest surface in each cell of the plan.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
@@ -7,6 +9,13 @@ use super::plan::Plan;
 use crate::Point;
 use crate::lanes::{Block, LANES};
 use crate::segmentation::scale::Scale;
+use crate::vector::sub;
+
+/// The depth of the lowest layer of a column, in voxels.
+const FOOT: f32 = 0.7;
+
+/// The heights above the lowest point, in voxels, that are empty over open ground.
+const HEADROOM: Range<f32> = 1.8..6.0;
 
 /// The number of the column in a cell that holds no point.
 pub(super) const EMPTY: u32 = u32::MAX;
@@ -19,7 +28,7 @@ pub(super) struct Column {
     pub foot: Point,
     /// The number of those.
     pub points: f32,
-    /// The size of a voxel there.
+    /// The root of a voxel's size there: far ground is seen less well, but far objects are no taller.
     pub size: f32,
     /// Whether there is free space above the foot, as there is above the ground.
     pub open: bool,
@@ -46,18 +55,17 @@ impl Columns {
             of_cell[cell as usize] = list.len() as u32;
             list.push(Column { cell, foot: [0.0; 3], points: 0.0, size: 1.0, open: true });
         }
-        let (band, from, to) = (0.7, 1.8, 6.0);
         for (&cell, &point) in cells.iter().zip(points) {
             let column = &mut list[of_cell[cell as usize] as usize];
-            let height = (point[2] - lowest[cell as usize]) / scale.size(point).powf(0.5);
-            let is_foot = f32::from(height < band);
+            let height = (point[2] - lowest[cell as usize]) / scale.size(point).sqrt();
+            let is_foot = f32::from(height < FOOT);
             column.foot = std::array::from_fn(|axis| column.foot[axis] + is_foot * point[axis]);
             column.points += is_foot;
-            column.open &= (height < from) | (height > to);
+            column.open &= !HEADROOM.contains(&height);
         }
         for column in &mut list {
             column.foot = column.foot.map(|sum| sum / column.points);
-            column.size = scale.size(column.foot).powf(0.5);
+            column.size = scale.size(column.foot).sqrt();
         }
         Self { plan, list, of_cell }
     }
@@ -77,7 +85,7 @@ impl Columns {
         for other in
             self.within(&self.plan.around(column.cell as usize)).filter(|&other| chosen[other])
         {
-            let [x, y, z] = crate::vector::sub(self.list[other].foot, column.foot);
+            let [x, y, z] = sub(self.list[other].foot, column.foot);
             [xx, yy, xy, xz, yz] = [xx + x * x, yy + y * y, xy + x * y, xz + x * z, yz + y * z];
         }
         let determinant = xx * yy - xy * xy;
@@ -93,7 +101,7 @@ impl Columns {
         }
         const STEPS: [[f32; 2]; 8] =
             [[-1., -1.], [0., -1.], [1., -1.], [-1., 0.], [1., 0.], [-1., 1.], [0., 1.], [1., 1.]];
-        let mut look = |cell: usize, sides: std::ops::Range<usize>| {
+        let mut look = |cell: usize, sides: Range<usize>| {
             let mut best = nearest[cell];
             if best.0 == 0.0 {
                 return;

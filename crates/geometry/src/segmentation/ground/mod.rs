@@ -3,25 +3,18 @@
 mod columns;
 mod growing;
 mod plan;
+mod tile;
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use self::columns::{Columns, EMPTY};
+use rayon::prelude::*;
+
+use self::columns::Columns;
 use self::plan::Plan;
+use self::tile::Tile;
 use super::scale::Scale;
 use crate::Point;
 use crate::lanes::{LANES, Lanes};
-use crate::vector::sub;
-
-/// The ground within one cell of the plan.
-#[derive(Clone, Copy, Debug, Default)]
-struct Tile {
-    /// The height at (x, y) is `slope[0] * x + slope[1] * y + offset`.
-    slope: [f32; 2],
-    offset: f32,
-    /// How far above that a point is still ground.
-    tolerance: f32,
-}
 
 pub(super) struct Ground {
     plan: Plan,
@@ -51,42 +44,34 @@ impl Ground {
         if !ground.contains(&true) {
             return None;
         }
-        let own: Vec<_> = (0..ground.len())
-            .map(|at| if ground[at] { Tile::through(columns, ground, at) } else { Tile::default() })
-            .collect();
+        let own =
+            || {
+                (0..ground.len())
+                    .map(|at| {
+                        if ground[at] {
+                            Tile::through(columns, ground, at)
+                        } else {
+                            Tile::default()
+                        }
+                    })
+                    .collect::<Vec<_>>()
+            };
+        let (own, nearest) = rayon::join(own, || columns.nearest(ground));
         let tile = |(&nearest, &here): (&u32, &u32)| {
             let Some(known) = columns.list.get(nearest as usize) else { return Tile::default() };
             let mut tile = own[nearest as usize];
-            if nearest != here {
-                // A slope is not carried far, and the foot of an object is left to the object.
-                let at = columns.list.get(here as usize).unwrap_or(known);
-                let [x, y, _] = sub(at.foot, known.foot);
-                let carried = (5.0 * known.size / (x * x + y * y).sqrt()).min(1.0);
-                let offset = known.foot[2] + carried * (tile.slope[0] * x + tile.slope[1] * y);
-                let slope = if carried == 1.0 && here != EMPTY { tile.slope } else { [0.0; 2] };
-                tile = Tile {
-                    slope,
-                    offset: offset - slope[0] * at.foot[0] - slope[1] * at.foot[1],
-                    tolerance: 0.5 * at.size,
-                };
-            }
-            if let Some(column) = columns.list.get(here as usize) {
-                // A cell may straddle a kerb, whose upper side is ground too.
-                let around = columns.plan.around(column.cell as usize);
-                let feet = columns
-                    .within(&around)
-                    .filter(|&other| ground[other] && columns.list[other].open)
-                    .map(|other| columns.list[other].foot);
-                let rises =
-                    feet.map(|[x, y, z]| z - x * tile.slope[0] - y * tile.slope[1] - tile.offset);
-                let kerb = rises
-                    .filter(|&rise| rise < 2.5 * column.size)
-                    .fold(f32::NEG_INFINITY, f32::max);
-                tile.tolerance = tile.tolerance.max(kerb + 0.5 * column.size);
+            match columns.list.get(here as usize) {
+                None => tile = Tile::level_with(known),
+                Some(column) => {
+                    if nearest != here {
+                        tile = tile.carried(known, column);
+                    }
+                    tile.cover_kerb(columns, ground, column);
+                }
             }
             Tile { tolerance: tolerance.unwrap_or(tile.tolerance), ..tile }
         };
-        let tiles = columns.nearest(ground).iter().zip(&columns.of_cell).map(tile).collect();
+        let tiles = nearest.par_iter().zip(&columns.of_cell).with_min_len(4096).map(tile).collect();
         Some(Self { plan: columns.plan, tiles })
     }
 
@@ -106,20 +91,10 @@ impl Ground {
     /// The height of each point above the ground.
     pub fn heights_of(&self, points: &[Point]) -> Vec<f32> {
         let cells = dispatch!(Level::new(), simd => columns::cells_of(simd, &self.plan, points));
-        let height = |(&[x, y, z], cell): (&Point, u32)| {
-            let Tile { slope, offset, .. } = self.tiles[cell as usize];
-            z - x * slope[0] - y * slope[1] - offset
-        };
-        points.iter().zip(cells).map(height).collect()
-    }
-}
-
-impl Tile {
-    /// The plane through the foot of a column that is ground.
-    fn through(columns: &Columns, ground: &[bool], at: usize) -> Self {
-        let column = &columns.list[at];
-        let (slope, [x, y, z]) = (columns.slope(at, ground), column.foot);
-        let tolerance = if column.open { 1.2 } else { 0.2 + 1.0 * slope[0].hypot(slope[1]) };
-        Self { slope, offset: z - slope[0] * x - slope[1] * y, tolerance: tolerance * column.size }
+        points
+            .iter()
+            .zip(cells)
+            .map(|(&point, cell)| self.tiles[cell as usize].height(point))
+            .collect()
     }
 }

@@ -6,6 +6,12 @@ use crate::Point;
 use crate::extent::Extent;
 use crate::segmentation::scale::Scale;
 
+/// The width of a cell near the sensor, in voxels.
+const CELL_WIDTH: f32 = 4.0;
+
+/// The radius of the dome, in the ranges at which voxels begin to grow.
+const DOME: f32 = 3.0;
+
 /// The grid has at most this many cells for each point, however the points are strewn.
 const CELLS_A_POINT: f32 = 4.0;
 
@@ -21,14 +27,14 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn over(points: &[Point], scale: &Scale) -> Self {
-        let contraction = (scale.angle / 3.0).powi(2);
+        let contraction = (scale.angle / DOME).powi(2);
         let Extent { low, high } = Extent::of(points.iter().map(|&[x, y, _]| {
             let shrink = (1.0 + contraction * (x * x + y * y)).sqrt().recip();
             [x * shrink, y * shrink, 0.0]
         }));
         let [x, y] = [0, 1].map(|axis| (high[axis] - low[axis]).max(1.0));
         let cells = CELLS_A_POINT * points.len().max(4096) as f32;
-        let width = 4.0_f32.max((x * y / cells).sqrt()).max(x.max(y) / cells);
+        let width = CELL_WIDTH.max((x * y / cells).sqrt()).max(x.max(y) / cells);
         // An empty border gives every cell that holds points eight neighbours.
         let [columns, rows] = [x, y].map(|length| (length / width) as usize + 3);
         let corner = [low[0] - width, low[1] - width];

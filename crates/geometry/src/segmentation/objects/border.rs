@@ -3,6 +3,9 @@
 use super::region::Region;
 use crate::vector::{distance_squared, dot, sub, unit};
 
+/// The sine of a crease that is fully concave, so that a few sharp ones cannot decide a border.
+const CREASE: f32 = 0.55;
+
 /// Sums over the links between two regions, each weighted by how closely its ends touch.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Border {
@@ -47,7 +50,7 @@ impl Border {
                 * (0.3 + region.smoothness()).min(1.0)
         };
         self.judged = self.contact * known(a).min(known(b));
-        self.concave = self.judged * rises[0].max(rises[1]).clamp(0.0, 0.55);
+        self.concave = self.judged * rises[0].max(rises[1]).clamp(0.0, CREASE);
     }
 
     pub fn absorb(&mut self, other: &Self) {

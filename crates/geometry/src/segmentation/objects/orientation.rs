@@ -6,6 +6,10 @@ use super::region::Region;
 use crate::Point;
 use crate::vector::{dot, scaled, sub, unit};
 
+/// What a neighbour's side counts for against a face's own evidence, and the vote that makes it firm.
+const AGREEMENT: f32 = 1.5;
+const FIRM: f32 = 5.0;
+
 /// A face whose normal has a greater z than this looks up.
 const LEVEL: f32 = 0.6;
 
@@ -28,8 +32,8 @@ pub(super) fn orient(
         let sides = std::mem::replace(&mut votes, own.clone());
         for (own, other, contact) in faces.borders.iter().flat_map(Border::both_ways) {
             let agreement = dot(faces.regions[own].plane, faces.regions[other].plane);
-            let firmness = (sides[other] / 5.0).clamp(-1.0, 1.0);
-            votes[own] += 1.5 * contact * agreement * firmness;
+            let firmness = (sides[other] / FIRM).clamp(-1.0, 1.0);
+            votes[own] += AGREEMENT * contact * agreement * firmness;
         }
     }
     if let Some(eye) = eye {

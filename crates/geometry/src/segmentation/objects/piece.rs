@@ -1,18 +1,22 @@
 //! Tells the objects from the leftovers of ground and walls.
 
 use super::region::Region;
-use super::structure::{Structure, Surroundings};
+use super::structure::Structure;
+use super::surroundings::Surroundings;
 use crate::segmentation::Role;
 use crate::vector::dot;
 
+/// The greatest height of a bump in the ground, in voxels.
+const BUMP: f32 = 2.5;
+
 /// The fewest well filled voxels that show what a thing is, in a coarse scan and in a fine one.
-const LEAST_VOXELS: [f32; 2] = [8.0, 20.0];
+const LEAST_VOXELS: [f32; 2] = [4.0, 20.0];
 
 /// How far a whole piece may lie from a wall and be part of it, in voxels.
 const CLINGING: f32 = 1.6;
 
 /// A finished region, and what it is taken for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(in crate::segmentation) struct Piece {
     pub role: Role,
     pub clearance: f32,
@@ -49,7 +53,7 @@ impl Piece {
 
 /// Whether it hardly rises from the ground, and is too small or too rough to be a flat thing on it.
 fn is_bump(region: &Region, coarsening: f32) -> bool {
-    (0.0..2.5 * region.size() / coarsening).contains(&region.bounds.top())
+    (0.0..BUMP * (region.size() / coarsening).sqrt()).contains(&region.bounds.top())
         && (region.voxels < 60.0 || region.smoothness() < 0.3)
 }
 
@@ -59,6 +63,6 @@ fn is_ring(region: &Region) -> bool {
     let length = bounds.width() / size;
     let is_line = length > 16.0 && region.voxels < 2.4 * length;
     let range = dot(region.mean, region.mean).sqrt();
-    let middle = (bounds.bottom() + bounds.top()) / 2.0;
-    is_line && middle < 2.5 * size && bounds.top() < 2.0 * size + 0.06 * range
+    let middle = bounds.bottom().midpoint(bounds.top());
+    is_line && middle < BUMP * size && bounds.top() < 2.0 * size + 0.06 * range
 }

@@ -7,6 +7,9 @@ use crate::segmentation::voxels::Voxel;
 use crate::vector::{add, dot, scaled, sub, unit};
 use crate::{Normal, Point};
 
+/// A region of fewer voxels may be too thin to have a plane of its own.
+const FEW: f32 = 12.0;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Region {
     pub voxels: f32,
@@ -22,7 +25,7 @@ pub(super) struct Region {
     filled: f32,
     foot: f32,
     colors: Point,
-    /// The normal of its best plane, of either sign, as of the last [`fit`](Self::fit).
+    /// The normal of its best plane, of either sign, as of its last fit.
     pub plane: Point,
     /// Its contact with all its neighbours, as of this round of merging.
     pub perimeter: f32,
@@ -88,9 +91,10 @@ impl Region {
         self.colors = add(self.colors, other.colors);
     }
 
+    /// Brings its [`plane`](Self::plane) up to date.
     pub fn fit(&mut self) {
         // A few voxels may lie in a line, but each of them has a normal from its surroundings.
-        if let Some(normal) = unit(self.normals).filter(|_| self.voxels < 12.0) {
+        if let Some(normal) = unit(self.normals).filter(|_| self.voxels < FEW) {
             self.plane = normal;
             return;
         }
@@ -104,10 +108,12 @@ impl Region {
         self.sizes / self.voxels
     }
 
+    /// The mean of how well its voxels are filled.
     pub fn density(&self) -> f32 {
         self.filled / self.voxels
     }
 
+    /// From 0 to 1: whether it meets the ground along a side, and not on legs.
     pub fn solidity(&self) -> f32 {
         (self.foot * self.size() / (1.5 * self.bounds.width())).min(1.0)
     }
@@ -141,6 +147,11 @@ impl Region {
         (weights.iter().zip(self.scatter).map(|(a, b)| a * b).sum::<f32>() / self.voxels).max(0.0)
     }
 
+    /// The root mean square distance of its voxels from its own plane.
+    pub fn thickness(&self) -> f32 {
+        self.variance(self.plane).sqrt()
+    }
+
     /// The root mean square distance of its voxels from the plane of another region.
     pub fn distance_from_plane(&self, of: &Self) -> f32 {
         (self.variance(of.plane) + dot(of.plane, sub(self.mean, of.mean)).powi(2)).sqrt()
@@ -150,7 +161,7 @@ impl Region {
 /// Adds a normal of either sign to a sum of normals.
 #[inline(always)]
 fn add_aligned(sum: Point, normal: Point) -> Point {
-    add(sum, scaled(normal, 1.0_f32.copysign(dot(sum, normal) + 0.0)))
+    add(sum, scaled(normal, 1.0_f32.copysign(dot(sum, normal))))
 }
 
 #[inline(always)]

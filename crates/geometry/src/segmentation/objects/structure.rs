@@ -1,136 +1,115 @@
-//! Finds the walls and the ceiling among the flat faces of a scan.
+//! Finds the walls and the ceiling among the flat regions of a scan.
 
 use super::region::Region;
-use crate::Point;
+use super::surroundings::Surroundings;
 use crate::segmentation::Role;
-use crate::vector::{dot, sub};
+use crate::vector::dot;
 
-/// What faces are judged against.
-pub(in crate::segmentation) struct Surroundings<'a> {
-    /// An even sample of the whole scan.
-    pub sample: &'a [Point],
-    pub eye: Option<Point>,
-    /// Whether the normals already face the eye.
-    pub oriented: bool,
-    pub has_ground: bool,
-    /// The size of the voxels over the scan's own. What is too small does not depend on the gap.
-    pub coarsening: f32,
-}
+/// The height and width, in voxels, of a face that is a wall if nothing is higher.
+const TOWERING: f32 = 60.0;
+
+/// The share of the scan that may lie behind a wall that bounds it.
+const BEHIND: f32 = 0.015;
+
+/// The least height and width of a wall, and the width of what can only be one, in voxels.
+const LEAST_WALL: [f32; 2] = [17.0, 32.0];
+const LONG: f32 = 170.0;
+
+/// What reaches this share of a height is as high.
+const AS_HIGH: f32 = 0.85;
 
 /// The walls and the ceiling.
-pub(super) struct Structure(pub Vec<(Role, Region)>);
+#[derive(Default)]
+pub(super) struct Structure {
+    walls: Vec<Region>,
+    /// Its height.
+    ceiling: Option<f32>,
+}
 
 impl Structure {
-    pub fn find(faces: &[Region], surroundings: &Surroundings) -> Self {
-        let top = faces
-            .iter()
-            .filter(|face| face.voxels > 20.0)
-            .map(|face| face.bounds.top())
-            .fold(0.0, f32::max);
-        let mut large: Vec<_> = faces
-            .iter()
-            .filter(|face| {
-                face.voxels >= 120.0
-                    && face.plane != [0.0; 3]
-                    && face.variance(face.plane).sqrt() < 2.5 * face.size()
-            })
-            .collect();
-        large.sort_by(|a, b| b.voxels.total_cmp(&a.voxels));
-        let role = |face: &Region| {
-            let (size, upright) = (face.size(), face.plane[2].abs() < 0.25);
-            let (behind, before) = surroundings.beyond(face);
-            if upright {
-                let bounds = behind < 0.015
-                    && before > 2.0 * behind
-                    && face.bounds.tallness() > 17.0 * size
-                    && face.bounds.width() > 32.0 * size
-                    && face.bounds.top() > 0.65 * top;
-                (bounds
-                    || face.bounds.top() > 0.85 * top
-                        && face.bounds.tallness() > 55.0 * size
-                        && face.bounds.width() > 65.0 * size
-                    || face.bounds.width() > 170.0 * size)
-                    .then_some((Role::Wall, *face))
-            } else {
-                let overhead = surroundings.eye.map_or(
-                    face.voxels > 1000.0
-                        && face.bounds.bottom() > 20.0 * size
-                        && face.bounds.width() > face.bounds.top(),
-                    |eye| face.mean[2] > eye[2],
-                );
-                (face.plane[2].abs() > 0.9 && overhead && face.bounds.top() > 0.65 * top)
-                    .then_some((Role::Ceiling, *face))
-            }
+    /// Adds what is among these regions.
+    pub fn extend(&mut self, regions: &[Region], surroundings: &Surroundings) {
+        let is_flat = |region: &&Region| {
+            region.voxels > 20.0
+                && region.plane != [0.0; 3]
+                && region.thickness() < 2.5 * region.size()
         };
-        let (mut found, mut others) = (Vec::new(), Vec::new());
-        for face in large {
-            match role(face) {
-                Some(structure) => found.push(structure),
-                None => others.push(*face),
-            }
+        let faces: Vec<_> = regions.iter().filter(is_flat).collect();
+        let top = faces.iter().map(|face| face.bounds.top()).fold(0.0, f32::max);
+        let voxels = regions.iter().map(|region| region.voxels).sum();
+        self.ceiling = self.ceiling.or_else(|| ceiling(&faces, top, voxels, surroundings));
+        let walls: Vec<_> =
+            faces.into_iter().filter(|face| self.is_wall(face, top, surroundings)).collect();
+        self.walls.extend(walls);
+    }
+
+    /// `top` is the height of the highest face.
+    fn is_wall(&self, face: &Region, top: f32, surroundings: &Surroundings) -> bool {
+        let [tallness, width] =
+            [face.bounds.tallness(), face.bounds.width()].map(|length| length / face.size());
+        if face.plane[2].abs() > 0.25 || tallness.min(width) < LEAST_WALL[0] {
+            return face.plane[2].abs() < 0.25 && width > LONG;
         }
-        // An inner wall has things behind it, but is as high as the room.
-        let height = found
-            .iter()
-            .map(|(_, face)| face.bounds.top())
-            .reduce(f32::max)
-            .unwrap_or(f32::INFINITY)
-            .max(top);
-        others.retain(|face| {
-            face.plane[2].abs() < 0.25
-                && face.bounds.top() > 0.85 * height
-                && face.bounds.tallness() > 65.0 * face.size()
-                && face.bounds.width() > 17.0 * face.size()
+        let bounds_scan = || {
+            let (behind, before) = surroundings.beyond(face);
+            behind < BEHIND && before > 2.0 * behind && face.bounds.top() > 0.65 * top
+        };
+        let towers = face.bounds.top() > AS_HIGH * top && tallness.min(width) > TOWERING;
+        let parts_room = self.ceiling.is_some_and(|ceiling| {
+            face.thickness() < face.size()
+                && face.bounds.width() > 0.25 * ceiling
+                && face.bounds.tallness() > 0.5 * ceiling
+                && (face.bounds.top() > AS_HIGH * ceiling || surroundings.cuts_off(face))
         });
-        found.extend(others.into_iter().map(|face| (Role::Wall, face)));
-        Self(found)
+        width > LONG || towers || parts_room || (width > LEAST_WALL[1] && bounds_scan())
     }
 
     /// Whether a region hangs from the ceiling.
     pub fn suspends(&self, region: &Region) -> bool {
-        let suspends = |(role, face): &(Role, Region)| {
-            *role == Role::Ceiling && region.bounds.apart(&face.bounds) < 2.0 * region.size()
-        };
-        2.0 * region.bounds.bottom() > region.bounds.top() && self.0.iter().any(suspends)
+        self.ceiling.is_some_and(|ceiling| {
+            region.bounds.top() > ceiling - 3.0 * region.size()
+                && 2.0 * region.bounds.bottom() > ceiling
+        })
     }
 
     /// The role of the structure in whose plane a region lies, to within `tolerance` voxels.
     pub fn holding(&self, region: &Region, tolerance: f32) -> Option<Role> {
-        let holds = |(_, face): &&(Role, Region)| {
-            let apart = region.bounds.apart(&face.bounds);
-            face.mean == region.mean
-                || (apart < 1.2 * face.bounds.width()
-                    && region.distance_from_plane(face)
-                        < tolerance
-                            * region.size()
-                            * if dot(region.plane, face.plane).abs() > 0.9
-                                && region.variance(region.plane).sqrt() < 0.7 * region.size()
-                            {
-                                1.6
-                            } else {
-                                1.0
-                            })
+        let (size, bounds) = (region.size(), &region.bounds);
+        let holds = |wall: &Region| {
+            // A sheet that lies along a wall may be farther from it, as walls are seen bowed.
+            let is_sheet =
+                || dot(region.plane, wall.plane).abs() > 0.9 && region.thickness() < 0.7 * size;
+            let distance = region.distance_from_plane(wall) / (tolerance * size);
+            let is_close = distance < 1.0 || (distance < 1.6 && is_sheet());
+            wall.mean == region.mean
+                || (is_close && bounds.apart(&wall.bounds) < 1.2 * wall.bounds.width())
         };
-        self.0.iter().find(holds).map(|(role, _)| *role)
+        if self.ceiling.is_some_and(|ceiling| {
+            bounds.bottom().midpoint(bounds.top()) > ceiling - 2.0 * tolerance * size
+        }) {
+            Some(Role::Ceiling)
+        } else {
+            self.walls.iter().any(holds).then_some(Role::Wall)
+        }
     }
 }
 
-impl Surroundings<'_> {
-    /// The shares of the scan that lie behind a face and before it.
-    fn beyond(&self, face: &Region) -> (f32, f32) {
-        let (mut sides, margin) = ([0_u32; 2], 4.0 * face.size());
-        for &point in self.sample {
-            let offset = sub(point, face.mean);
-            let along = dot(offset, face.plane);
-            let clear = along * along > margin * margin + 0.002 * dot(offset, offset);
-            sides = [
-                sides[0] + u32::from(clear & (along < 0.0)),
-                sides[1] + u32::from(clear & (along > 0.0)),
-            ];
-        }
-        let front =
-            self.eye.map_or(sides[1] > sides[0], |eye| dot(sub(eye, face.mean), face.plane) > 0.0);
-        let share = |side: bool| sides[usize::from(side)] as f32 / self.sample.len() as f32;
-        (share(!front), share(front))
-    }
+/// The height of the level faces overhead, if they are at the `top` of the scan and much of it.
+fn ceiling(faces: &[&Region], top: f32, voxels: f32, surroundings: &Surroundings) -> Option<f32> {
+    let is_overhead = |face: &&&Region| {
+        // With no eye to be above, a ceiling is what is wider than it is high, unlike a box's top.
+        let is_above = surroundings.eye.map_or(
+            face.bounds.width() > face.bounds.top()
+                && face.bounds.bottom() > 20.0 * face.size()
+                && face.voxels > 1000.0,
+            |eye| face.mean[2] > eye[2] + 8.0 * face.size(),
+        );
+        face.plane[2].abs() > 0.95 && face.bounds.top() > 0.75 * top && is_above
+    };
+    let overhead = faces.iter().filter(is_overhead);
+    let area: f32 = overhead.clone().map(|face| face.voxels).sum();
+    let largest = overhead.max_by(|a, b| a.voxels.total_cmp(&b.voxels))?;
+    let least = if surroundings.eye.is_some() { 0.01 } else { 0.12 };
+    (area > least * voxels && surroundings.beyond(largest).0 < 0.002)
+        .then(|| largest.bounds.bottom().midpoint(largest.bounds.top()))
 }

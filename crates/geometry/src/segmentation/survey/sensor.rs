@@ -4,6 +4,12 @@ use crate::segmentation::graph::Graph;
 use crate::vector::{distance_squared, sub, unit};
 use crate::{Point, quantile};
 
+/// The least power of the range by which the spacing of a view grows.
+const LEAST_GROWTH: f32 = 0.6;
+
+/// The greatest share of a view that seems to be hidden, as points at its edges do.
+const MOST_HIDDEN: f32 = 0.03;
+
 /// The farthest that a sensor stands from its scan, in spreads.
 const FARTHEST: f32 = 20.0;
 
@@ -27,10 +33,10 @@ pub(super) fn sighting(
         sample.points.iter().map(|&point| distance_squared(point, viewpoint)).collect();
     if quantile(ranges.iter().copied(), 0.5)? > (FARTHEST * spread).powi(2) {
         None
-    } else if organised || spacing_growth(sample, &ranges) > 0.6 {
+    } else if organised || spacing_growth(sample, &ranges) > LEAST_GROWTH {
         Some(Sighting::Sure)
     } else {
-        (hidden_share(sample, viewpoint, &ranges) < 0.03).then_some(Sighting::Possible)
+        (hidden_share(sample, viewpoint, &ranges) < MOST_HIDDEN).then_some(Sighting::Possible)
     }
 }
 

@@ -89,7 +89,7 @@ impl<'a> Witness<'a> {
                 + sign * 1.8 * tally.bulges[0] / (tally.bulges[1] + 0.05)
                 // A camera may be aimed anywhere, but a lidar or a map is mostly level.
                 + 1.4 * custom * self.usual[1].abs()
-                + if self.survey.sensor_is_sure { 1.7 * f32::from(custom > 0.99) } else { 2.2 * f32::from(custom > 0.8) }
+                + if self.survey.sensor_is_sure { 1.7 * f32::from(custom > 0.99) } else { 3.2 * f32::from(custom > 0.8) }
         })
     }
 

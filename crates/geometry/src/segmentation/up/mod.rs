@@ -3,6 +3,8 @@
 mod directions;
 mod evidence;
 
+use rayon::prelude::*;
+
 use self::evidence::Witness;
 use super::survey::Survey;
 use crate::vector::{cross, dot, scaled, unit};
@@ -33,8 +35,8 @@ pub(super) fn find(survey: &Survey, given: Option<Axis>, seed: u64) -> Option<Po
         }
     }
     let scored = axes
-        .into_iter()
-        .flat_map(|axis| [axis, scaled(axis, -1.0)].into_iter().zip(witness.scores(axis)));
+        .into_par_iter()
+        .flat_map_iter(|axis| [axis, scaled(axis, -1.0)].into_iter().zip(witness.scores(axis)));
     let allowed =
         scored.filter_map(|(up, score)| match given.map(|given| dot(up, given.direction())) {
             Some(agreement) => (agreement >= ROUGHLY).then_some((up, score + GIVEN * agreement)),
