@@ -76,6 +76,8 @@ fn merge(store: &mut Store, a: InstanceId, b: InstanceId) -> Option<(InstanceId,
     track.shape.absorb(&ended.shape, 1);
     track.inherit_ids(ended.former_ids, ending);
     track.links.retain(|link| link.other != ending);
+    track.structure_votes =
+        track.structure_votes.max(if track.is_structure() { ended.structure_votes } else { 0 });
     track.sightings = track.sightings.max(ended.sightings);
     track.first_seen = track.first_seen.min(ended.first_seen);
     track.motion.restart();

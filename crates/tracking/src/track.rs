@@ -57,6 +57,8 @@ pub struct Track {
     pub(crate) sightings: u32,
     /// The frames that showed a surface in its place, but no segment.
     pub(crate) misses: u32,
+    /// The frames in which the caller took it for part of the building.
+    pub(crate) structure_votes: u32,
     /// The frames since its last sighting that showed its place empty.
     pub(crate) empties: u32,
     pub(crate) gone: bool,
@@ -80,6 +82,7 @@ impl Track {
             links: Vec::new(),
             sightings: 0,
             misses: 0,
+            structure_votes: 0,
             empties: 0,
             gone: false,
             first_seen: time,
@@ -118,6 +121,12 @@ impl Track {
     /// Whether its place was seen empty, or it moved out of sight.
     pub fn is_gone(&self) -> bool {
         self.gone
+    }
+
+    /// Whether over a quarter of its sightings had a
+    /// [vote for structure](crate::Tracker::vote_structure).
+    pub fn is_structure(&self) -> bool {
+        self.structure_votes > self.sightings / 4
     }
 
     /// Its fused surface in the map, with colours if the frames had them. Of a moving object it is
@@ -161,11 +170,15 @@ impl Track {
             false => frames.div_ceil(4).min(CONFIRMING.into()),
         };
         u64::from(self.sightings) >= needed
+            && !self.is_structure()
             && self.misses <= self.sightings.saturating_mul(MISSES_EACH)
     }
 
     pub(crate) fn is_expired(&self, frames: u64) -> bool {
-        !self.is_confirmed(frames) && (self.gone || frames - self.last_frame > PROBATION)
+        // Structure is remembered, or it would pass for an object whenever it came back into view.
+        let is_kept = self.is_structure() && self.sightings >= CONFIRMING;
+        !self.is_confirmed(frames)
+            && (self.gone || (!is_kept && frames - self.last_frame > PROBATION))
     }
 
     /// Whether it moves, and has been out of sight for too long to be expected.

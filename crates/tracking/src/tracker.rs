@@ -84,6 +84,13 @@ impl Tracker {
         Ok(update)
     }
 
+    /// Notes that the last frame shows a track to be part of the building, and so no object.
+    pub fn vote_structure(&mut self, id: InstanceId) {
+        if let Some(track) = self.store.get_mut(id) {
+            track.structure_votes = track.structure_votes.saturating_add(1);
+        }
+    }
+
     /// The tracks that count as objects, gone or not, in order of number.
     pub fn objects(&self) -> impl Iterator<Item = &Track> {
         self.store.iter().filter(|track| self.is_object(track))

@@ -7,6 +7,7 @@ use objdisc_tracking::{Frame, Sighting, Update};
 use rayon::prelude::*;
 
 use super::appearance::{Appearance, Coverage};
+use super::ceiling::Ceiling;
 use super::view::{POINTS, View, scan_of};
 use super::{Map, Seen};
 use crate::{Error, UNWATCHED};
@@ -144,10 +145,22 @@ impl Map {
         let look = |(appearance, sighting): &mut (Appearance, Sighting)| {
             self.look(&frame, &segments, up, sighting, appearance).transpose()
         };
-        let seen = entries.par_iter_mut().filter_map(look).collect();
+        let seen: Result<Vec<_>, _> = entries.par_iter_mut().filter_map(look).collect();
         self.appearances
             .extend(entries.into_iter().map(|(appearance, it)| (it.instance, appearance)));
+        let ceiling = up.and_then(|up| Ceiling::of(&frame, &scene.roles, up));
+        let seen = self.without_structure(seen?, ceiling);
         self.start_finding_classes();
+        Ok(seen)
+    }
+
+    fn without_structure(&mut self, mut seen: Vec<Seen>, ceiling: Option<Ceiling>) -> Vec<Seen> {
+        seen.retain(|Seen { instance, bounds, .. }| {
+            if ceiling.as_ref().is_some_and(|ceiling| ceiling.is_reached_by(bounds)) {
+                self.tracker.vote_structure(*instance);
+            }
+            self.tracker.track(*instance).is_some_and(|track| !track.is_structure())
+        });
         seen
     }
 

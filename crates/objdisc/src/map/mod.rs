@@ -21,6 +21,7 @@
 //! ```
 
 mod appearance;
+mod ceiling;
 mod classes;
 mod file;
 mod frames;
