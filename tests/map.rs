@@ -102,3 +102,29 @@ fn a_model_gives_classes_from_the_first_frame() {
     let seen = observe(&mut Map::with_model(model), &walk, 1..2).remove(0);
     assert!(seen.iter().filter(|seen| seen.class.is_some()).count() >= 4, "{seen:?}");
 }
+
+#[test]
+fn a_map_of_format_2_opens_whole_and_goes_on() {
+    let fixture = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/v2/map");
+    let mut map = Map::load(fixture.join("model.objdisc")).unwrap();
+    let rows = objdisc::io::read_records(fixture.join("expected.csv")).unwrap();
+    assert_eq!(map.objects().count(), rows.len() - 1);
+    for (object, row) in map.objects().zip(&rows[1..]) {
+        let Object { instance, class, sightings, moving, bounds, .. } = object;
+        let class = class.map_or("unknown".into(), |class| class.to_string());
+        assert_eq!(
+            [instance.to_string(), class, sightings.to_string(), moving.to_string()],
+            row[..4]
+        );
+        let is_near = |axis: usize| {
+            (bounds.center[axis] - row[4 + axis].parse::<f64>().unwrap()).abs() < 0.05
+        };
+        assert!((0..3).all(is_near), "{row:?}");
+    }
+    assert_eq!(map.model().unwrap().catalogue().name(ClassId(0)).as_deref(), Some("first"));
+
+    let seen = observe(&mut map, &walk(1, None), 12..13).remove(0);
+    let is_known = |seen: &&Seen| rows.iter().any(|row| row[0] == seen.instance.to_string());
+    assert!(seen.iter().filter(is_known).count() >= 6, "{seen:?}");
+    map.find_classes(UNWATCHED).unwrap();
+}

@@ -138,3 +138,21 @@ fn real_recordings_read_as_another_reader_found() {
         }
     }
 }
+
+#[test]
+fn answers_to_its_questions_name_a_maps_objects() {
+    let (desk, _) = with_walk();
+    desk.ok("map walk --poses poses.txt --out out");
+    let [files, segments] = ["file", "segment"].map(|it| desk.column("out/questions.csv", it));
+    let answer = |at: usize, name: &str| format!("{},{},{name}\n", files[at], segments[at]);
+    desk.write(
+        "labels.csv",
+        format!("file,segment,label\n{}{}", answer(0, "this"), answer(1, "that")),
+    );
+    desk.ok("map walk --poses poses.txt --labels labels.csv --out out");
+    for (at, name) in ["this", "that"].into_iter().enumerate() {
+        let start = format!("{},{},", files[at], segments[at]);
+        let table = desk.text("out/objects.csv");
+        assert!(table.lines().any(|row| row.starts_with(&start) && row.contains(name)), "{table}");
+    }
+}
