@@ -8,6 +8,8 @@ use crate::square::Square;
 const NEAREST_COUNTED: usize = 5;
 /// In a small set, that neighbour is at most this share of all objects away.
 const NEAREST_SHARE: usize = 12;
+/// In a large set, where things are seen more often, it is at least this share away.
+const FARTHEST_SHARE: usize = 150;
 /// An object's silhouette counts up to this. It is then clearly in its part, and broad kinds that
 /// lie still further apart are no better than the finer ones within them.
 pub(super) const CLEAR: f32 = 0.35;
@@ -30,6 +32,7 @@ pub(super) struct Part {
 impl Silhouettes {
     pub fn new(ranking: &Ranking) -> Self {
         let rank = (ranking.objects() / NEAREST_SHARE).clamp(1, NEAREST_COUNTED);
+        let rank = rank.max(ranking.objects() / FARTHEST_SHARE);
         let floors: Vec<_> = (0..ranking.objects()).map(|at| ranking.reach(at, rank)).collect();
         let distances = Square::from_rows(ranking.objects(), |from, row| {
             let pairs = ranking.distances.row(from).iter().zip(&floors);

@@ -166,6 +166,7 @@ impl Model {
         let places: Vec<_> = (0..objects.len()).filter(|&at| !objects[at].is_scrap()).collect();
         let rows = places.iter().map(|&at| &objects[at].descriptor[..]);
         let rows = Descriptors::from_rows(rows, self.catalogue.width())?;
+        let rows = rows.with_clutter(!self.params.segmented);
         let classes: Vec<_> = places.iter().map(|&at| objects[at].class).collect();
         let questions = self.catalogue.questions(&rows, &classes, None)?;
         Ok(questions.into_iter().map(|question| places[question]).collect())
