@@ -16,6 +16,9 @@ pub struct Agreement {
 /// Scores a clustering against the true labels.
 ///
 /// An unknown item (`None`) is wrong to accuracy and purity, and a cluster of its own to NMI.
+///
+/// # Errors
+/// As [`Confusion::new`].
 pub fn agreement(truth: &[impl Ord], found: &[Option<usize>]) -> Result<Agreement, Error> {
     Ok(Confusion::new(&truth.iter().collect::<Vec<_>>(), found)?.agreement())
 }

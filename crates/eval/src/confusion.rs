@@ -19,6 +19,9 @@ pub struct Confusion<T> {
 
 impl<T: Ord + Clone> Confusion<T> {
     /// Counts items by their true label and their cluster, where `None` is unknown.
+    ///
+    /// # Errors
+    /// If there are no items, the two lists differ in length, or the table would be too large.
     pub fn new(truth: &[T], found: &[Option<usize>]) -> Result<Self, Error> {
         if truth.len() != found.len() {
             return Err(Error::Length { labels: truth.len(), items: found.len() });

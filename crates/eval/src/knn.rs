@@ -9,6 +9,9 @@ use crate::Error;
 ///
 /// This serves any distance, and any subset of the examples, as leaving one out needs. A tied vote
 /// goes to the label of the nearer example, and equal distances to the earlier one.
+///
+/// # Errors
+/// If there are no examples, `neighbors` is 0, or a distance is NaN.
 pub fn knn_vote<T: Ord>(
     examples: impl IntoIterator<Item = (f32, T)>,
     neighbors: usize,
@@ -40,6 +43,9 @@ pub fn knn_vote<T: Ord>(
 /// Labels each query by the [vote](knn_vote) of its nearest examples under the L1 distance.
 ///
 /// `examples` and `queries` are row-major matrices of `width` columns.
+///
+/// # Errors
+/// As [`knn_vote`], or if the values do not make whole rows, one for each label.
 pub fn knn_classify<T: Ord + Clone + Send + Sync>(
     examples: &[f32],
     labels: &[T],

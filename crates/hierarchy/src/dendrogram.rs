@@ -29,6 +29,9 @@ impl Dendrogram {
     ///
     /// Each of the `items - 1` links names any one item on each side of a merge, and its height.
     /// They are taken in the order given, so heights must be finite but need not rise.
+    ///
+    /// # Errors
+    /// If the links do not make one tree of the items, or a height is not finite.
     pub fn from_links(
         items: usize,
         links: impl IntoIterator<Item = (usize, usize, f32)>,
@@ -74,6 +77,9 @@ impl Dendrogram {
     ///
     /// There are exactly `clusters` of them even when heights tie, numbered in order of their first
     /// items.
+    ///
+    /// # Errors
+    /// Unless `clusters` is from 1 to the number of items.
     pub fn cut(&self, clusters: usize) -> Result<Vec<usize>, Error> {
         if !(1..=self.items).contains(&clusters) {
             return Err(Error::Clusters { clusters, items: self.items });
@@ -107,6 +113,9 @@ impl Dendrogram {
     }
 
     /// Checks that the merges form one tree. Call it on a dendrogram that was deserialised.
+    ///
+    /// # Errors
+    /// It names the first merge that is wrong.
     pub fn validate(&self) -> Result<(), Error> {
         check_merge_count(self.merges.len(), self.items)?;
         let mut merged = vec![false; self.items + self.merges.len()];

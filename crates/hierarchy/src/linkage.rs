@@ -37,11 +37,17 @@ pub struct Params {
 }
 
 /// Clusters the rows of `values`, each `width` long, in time and memory quadratic in their number.
+///
+/// # Errors
+/// If the values do not make whole rows or do not suit the metric, or there are too many rows.
 pub fn cluster(values: &[f32], width: usize, params: &Params) -> Result<Dendrogram, Error> {
     cluster_with_progress(values, width, params, &|_| ControlFlow::Continue(()))
 }
 
 /// [`cluster`], reporting the share of distances computed to a callback that can cancel the job.
+///
+/// # Errors
+/// As [`cluster`], and [`Error::Cancelled`].
 pub fn cluster_with_progress(
     values: &[f32],
     width: usize,
@@ -58,6 +64,9 @@ pub fn cluster_with_progress(
 }
 
 /// Clusters items `0..items` under the caller's distance, which is asked once for each `i < j`.
+///
+/// # Errors
+/// If there are too many items, or a distance is negative, NaN or above [`MAX_DISTANCE`].
 pub fn cluster_by(
     items: usize,
     linkage: Linkage,

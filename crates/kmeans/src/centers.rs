@@ -25,6 +25,9 @@ pub struct Centers {
 
 impl Centers {
     /// Centres from rows of `width` finite values. There must be at least one.
+    ///
+    /// # Errors
+    /// If there is none, or the values do not make whole rows or are not finite.
     pub fn new(values: Vec<f32>, width: usize) -> Result<Self, Error> {
         let centers = Self { values, width, search: OnceLock::new() };
         centers.validate()?;
@@ -50,6 +53,9 @@ impl Centers {
     ///
     /// Rows are handled 32 at a time, so pass many in one call. A row's label does not depend on
     /// the others.
+    ///
+    /// # Errors
+    /// If the values do not make whole rows of this width, or are not finite.
     pub fn assign(&self, items: &[f32]) -> Result<Vec<usize>, Error> {
         let width = self.width;
         let mut found = vec![0; count_rows(items, width)?];
@@ -71,6 +77,9 @@ impl Centers {
     }
 
     /// Checks what [`new`](Self::new) does. Call it on centres that were deserialised.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
     pub fn validate(&self) -> Result<(), Error> {
         if count_rows(&self.values, self.width)? == 0 { Err(Error::NoCenters) } else { Ok(()) }
     }

@@ -47,11 +47,17 @@ pub struct Fit {
 }
 
 /// Clusters the rows of `values`, each `width` long.
+///
+/// # Errors
+/// If the values do not make whole rows or are not finite, or a setting is out of range.
 pub fn fit(values: &[f32], width: usize, params: &Params) -> Result<Fit, Error> {
     fit_with_progress(values, width, params, &|_| ControlFlow::Continue(()))
 }
 
 /// [`fit`], reporting the share done at each iteration to a callback that can cancel the job.
+///
+/// # Errors
+/// As [`fit`], and [`Error::Cancelled`].
 pub fn fit_with_progress(
     values: &[f32],
     width: usize,

@@ -20,6 +20,9 @@ const BANDS: usize = 6;
 pub(crate) const DARK: f32 = 0.1;
 
 /// The share of the object's pixels in each cell of the RGB cube, with red the slowest index.
+///
+/// # Errors
+/// If the view has no colour, or its mask is empty.
 pub fn rgb_histogram(view: &View) -> Result<Vec<f32>, Error> {
     let silhouette = Silhouette::of(view)?;
     Ok(silhouette_rgb(view.colors().ok_or(Error::Lacks("colour"))?, &silhouette))

@@ -24,6 +24,9 @@ pub struct Completion {
 
 impl Completion {
     /// Decides which parts are used, and keeps up to 512 of the signatures to borrow from.
+    ///
+    /// # Errors
+    /// If there are no signatures, or one follows another recipe.
     pub fn fit(signatures: &[&Signature], recipe: Recipe) -> Result<Self, Error> {
         if signatures.is_empty() {
             return Err(Error::NoViews);
@@ -45,6 +48,9 @@ impl Completion {
     }
 
     /// The completed signatures, a row of [`Recipe::width`] values each.
+    ///
+    /// # Errors
+    /// If a signature follows another recipe.
     pub fn complete(&self, signatures: &[&Signature]) -> Result<Vec<f32>, Error> {
         check_recipes(signatures.iter().copied(), self.recipe)?;
         let mut rows = vec![0.0; signatures.len() * self.recipe.width()];
@@ -54,6 +60,9 @@ impl Completion {
     }
 
     /// Checks a completion that was decoded rather than fitted.
+    ///
+    /// # Errors
+    /// If its parts do not agree.
     pub fn validate(&self) -> Result<(), Error> {
         check_recipes(self.donors.iter(), self.recipe)?;
         self.donors.iter().try_for_each(Signature::validate)

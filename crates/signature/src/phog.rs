@@ -22,6 +22,9 @@ const FINEST: usize = 4;
 /// Cells go row by row. Directions go round the full circle from "lighter to the right" through
 /// "lighter below". The background counts as black, and a view with no colour as a white
 /// silhouette. The bins sum to 1, or are all zero if the object is black too.
+///
+/// # Errors
+/// If the view has no colour, or its mask is empty.
 pub fn phog(view: &View) -> Result<Vec<f32>, Error> {
     Ok(patch_phog(&Patch::new(&Silhouette::of(view)?, view.colors())))
 }

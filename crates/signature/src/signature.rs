@@ -15,7 +15,10 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// Describes a view. It fails only if the view or its mask is empty.
+    /// Describes a view.
+    ///
+    /// # Errors
+    /// If the view or its mask is empty.
     pub fn new(view: &View, recipe: Recipe) -> Result<Self, Error> {
         let silhouette = Silhouette::of(view)?;
         let found = match recipe {
@@ -61,6 +64,9 @@ impl Signature {
     }
 
     /// Checks a signature that was decoded rather than computed.
+    ///
+    /// # Errors
+    /// If its parts do not agree.
     pub fn validate(&self) -> Result<(), Error> {
         let sound = self.values.len() == self.recipe.width()
             && self.values.iter().all(|value| value.is_finite());

@@ -40,6 +40,9 @@ const VIEW_NEIGHBORS: usize = 30;
 /// Each block sums to 1. A value that a pair leaves undefined, as at the centroid itself, counts as
 /// zero. Points that are not finite or have no finite normal are left out, and fewer than three is
 /// an error. Time is linear and nothing is allocated but the result.
+///
+/// # Errors
+/// If too few points have a normal, or the normals do not match the points.
 pub fn vfh(
     points: &[Point],
     normals: &[Option<Normal>],
@@ -71,6 +74,9 @@ pub fn vfh(
 /// The [`vfh`] of the object in a view with depth, seen from the camera.
 ///
 /// About 2,000 of its pixels are used, each with the normal of its 30 nearest.
+///
+/// # Errors
+/// If the view has no depth, its mask is empty, or too few of its pixels have a normal.
 pub fn view_vfh(view: &View) -> Result<Vec<f32>, Error> {
     silhouette_vfh(view, &Silhouette::of(view)?)
 }

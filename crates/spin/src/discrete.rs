@@ -25,6 +25,9 @@ pub struct DiscreteVocabulary {
 
 impl DiscreteVocabulary {
     /// Collects the words of some clouds' images, which must agree in kind and raster.
+    ///
+    /// # Errors
+    /// If the images differ in kind or raster, or the levels are out of range.
     pub fn fit<'a>(
         images: impl IntoIterator<Item = &'a Images>,
         levels: usize,
@@ -52,6 +55,9 @@ impl DiscreteVocabulary {
     }
 
     /// The word of each centre: `None` if it has no image, or one that training never saw.
+    ///
+    /// # Errors
+    /// If the images differ in kind or raster from those of the vocabulary.
     pub fn words(&self, images: &Images) -> Result<Vec<Option<u32>>, Error> {
         let spelt = self.spell(images)?;
         let spellings =
@@ -64,6 +70,9 @@ impl DiscreteVocabulary {
     }
 
     /// Checks the invariants, as is needed after decoding.
+    ///
+    /// # Errors
+    /// If its parts do not agree.
     pub fn validate(&self) -> Result<(), Error> {
         check_levels(self.levels)?;
         self.raster.check()?;

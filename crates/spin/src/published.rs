@@ -30,6 +30,9 @@ impl PublishedDescriber {
     pub const SAMPLE_POINTS: usize = crate::MAX_SAMPLE_POINTS;
 
     /// Collects the words of at least one segment. The support is a sixth of the scale by default.
+    ///
+    /// # Errors
+    /// If there are no segments, or a length is out of range.
     pub fn fit(subjects: &[Subject], params: &DescribeParams) -> Result<Self, Error> {
         let scale = params.scale.unwrap_or(median_diameter(subjects)?);
         let support = params.support.unwrap_or(SUPPORT * scale);
@@ -40,6 +43,9 @@ impl PublishedDescriber {
     }
 
     /// The word of each point of a sample: `None` if it has no image, or one that was never seen.
+    ///
+    /// # Errors
+    /// If the images cannot be computed at this scale.
     pub fn words(&self, sample: &Sample) -> Result<Vec<Option<u32>>, Error> {
         self.vocabulary.words(&images(sample, self.scale, self.support)?)
     }
@@ -60,6 +66,9 @@ impl PublishedDescriber {
     }
 
     /// Checks the invariants, as is needed after decoding.
+    ///
+    /// # Errors
+    /// If its parts do not agree.
     pub fn validate(&self) -> Result<(), Error> {
         check_lengths(self.scale, self.support)?;
         self.vocabulary.validate()

@@ -138,6 +138,9 @@ impl Describer {
     ///
     /// If most of the segments know which way is up, descriptions use it, and a segment that does
     /// not know takes the first one's. Otherwise they do not depend on how a segment is turned.
+    ///
+    /// # Errors
+    /// If there are no segments, or a length is out of range.
     pub fn fit(subjects: &[Subject], params: &DescribeParams) -> Result<Self, Error> {
         let typical = median_diameter(subjects)?;
         let upright = subjects.iter().filter(|subject| subject.up.is_some()).count();
@@ -159,6 +162,9 @@ impl Describer {
     }
 
     /// Describes one segment, on the calling thread.
+    ///
+    /// # Errors
+    /// If its up is not finite.
     pub fn describe(&self, subject: &Subject) -> Result<Description, Error> {
         let features = keys::features(subject, &self.frame)?;
         let words = self.vocabulary.words(&features)?;
@@ -198,6 +204,9 @@ impl Describer {
     }
 
     /// Checks the invariants, as is needed after decoding.
+    ///
+    /// # Errors
+    /// If its parts do not agree.
     pub fn validate(&self) -> Result<(), Error> {
         self.frame.validate()?;
         self.vocabulary.validate()

@@ -91,6 +91,10 @@ impl Images {
 ///
 /// Time follows the number of points times the number within the support, so thin a dense cloud
 /// first.
+///
+/// # Errors
+/// If a setting is out of range, the normals do not match the points, or the images would be too
+/// many.
 pub fn spin_images(
     points: &[Point],
     normals: &[Option<Normal>],
@@ -122,6 +126,9 @@ pub fn spin_images_with_progress(
 /// Standard images with a support cosine of 0 need no `normals`; in any other, a point with no
 /// normal does not vote. Nor does a point at the centre itself. A small job builds no index and
 /// starts no task, so it is cheap to call this once for each segment and support.
+///
+/// # Errors
+/// As [`spin_images`], or if normals are needed and not given.
 pub fn spin_images_at(
     points: &[Point],
     normals: Option<&[Option<Normal>]>,

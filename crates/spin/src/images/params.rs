@@ -74,6 +74,9 @@ impl Default for ImageParams {
 
 impl ImageParams {
     /// Checks that every value is in range, as is needed after decoding.
+    ///
+    /// # Errors
+    /// It names the first value that is not.
     pub fn validate(&self) -> Result<(), Error> {
         objdisc_geometry::Error::check_distance("the support", self.support)?;
         let cosine = self.support_cosine;
