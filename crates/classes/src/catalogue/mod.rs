@@ -99,9 +99,9 @@ impl Catalogue {
 
     /// How many classes it takes to hold these.
     fn check_classes(classes: &[Option<ClassId>]) -> Result<usize, Error> {
-        match classes.iter().flatten().max().ok_or(Error::NothingToRemember)? {
-            &ClassId(last) if last < MAX_CLASSES => Ok(last + 1),
-            &ClassId(class) => Err(Error::NoSuchClass { class, classes: MAX_CLASSES }),
+        match classes.iter().flatten().copied().max().ok_or(Error::NothingToRemember)? {
+            ClassId(last) if last < MAX_CLASSES => Ok(last + 1),
+            ClassId(class) => Err(Error::NoSuchClass { class, classes: MAX_CLASSES }),
         }
     }
 

@@ -62,7 +62,7 @@ impl Catalogue {
         let superseded: HashSet<_> = members.iter().map(|member| hash(member.descriptor)).collect();
         members.extend(self.members().filter(|old| !superseded.contains(&hash(old.descriptor))));
 
-        let names = self.names_for(&members, &open)?;
+        let names = self.names_for(&members, &open, objects.cluttered)?;
         let mut relabeled = self.clone();
         relabeled.unknown.retain(|row| !superseded.contains(&hash(row)));
         relabeled.classes.iter_mut().for_each(|class| class.exemplars.clear());
@@ -98,6 +98,7 @@ impl Catalogue {
         &self,
         members: &[Member],
         open: &HashSet<ClassId>,
+        cluttered: bool,
     ) -> Result<Vec<Option<String>>, Error> {
         let label =
             |(object, member): (usize, &Member)| Some(Label { object, name: member.name.clone()? });
@@ -105,7 +106,12 @@ impl Catalogue {
         let answers = Answers::new(&labels, members.len())?;
         let rows = Descriptors::from_rows(members.iter().map(|each| each.descriptor), self.width)?;
         let classes: Vec<_> = members.iter().map(|member| member.class).collect();
-        let guesses = propagate(&rows.with_resolution(self.resolution), &classes, &answers, None)?;
+        let guesses = propagate(
+            &rows.with_resolution(self.resolution).with_clutter(cluttered),
+            &classes,
+            &answers,
+            None,
+        )?;
         let name = |(member, guess): (&Member, Option<usize>)| {
             let may_move = |class: ClassId| open.contains(&class) || self.name(class).is_none();
             let stays_labeled =

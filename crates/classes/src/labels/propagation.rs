@@ -38,6 +38,7 @@ pub(crate) fn propagate(
         &covariance(&ranking, &tree, &sample.select(classes)),
         &taught,
         answers.names.len(),
+        objects.cluttered,
     );
 
     let names_in = names_in_classes(classes, &answers.of_object);
@@ -58,7 +59,10 @@ pub(crate) fn propagate(
 }
 
 /// Each object's likeliest name, by Gaussian process regression from the first objects' `taught`.
-fn regress(covariance: &Square, taught: &[usize], names: usize) -> Vec<usize> {
+///
+/// Among clutter, an object far from all labels takes the commonest name. Otherwise a rare name has
+/// the same chance, as the questions say little of how common it is.
+fn regress(covariance: &Square, taught: &[usize], names: usize, cluttered: bool) -> Vec<usize> {
     let count = taught.len();
     let mut shares = vec![0.0; names];
     taught.iter().for_each(|&name| shares[name] += 1.0 / count as f64);
@@ -68,8 +72,9 @@ fn regress(covariance: &Square, taught: &[usize], names: usize) -> Vec<usize> {
     let solved = DMatrix::from_fn(count, count, noisy).cholesky().map(|root| root.solve(&targets));
     let toward = DMatrix::from_fn(covariance.size, count, |a, b| f64::from(covariance.at(b, a)));
     let scores = toward * solved.unwrap_or(targets);
-    let open =
-        |(score, share): (&f64, &f64)| if *share > 0.0 { (score + share) as f32 } else { f32::MIN };
+    let open = |(score, share): (&f64, &f64)| {
+        if *share > 0.0 { (score + share * f64::from(cluttered)) as f32 } else { f32::MIN }
+    };
     let likeliest = scores.row_iter().map(|row| argmax(row.iter().zip(&shares).map(open)));
     taught.iter().copied().chain(likeliest.skip(count)).collect()
 }

@@ -150,7 +150,8 @@ fn find_classes(
         weights = full.taught(earned, &rows, labels)?;
         descriptors = converted(weights);
     }
-    let distinct = weights.descriptors(repeats.distinct(&descriptors))?;
+    let distinct =
+        weights.descriptors(repeats.distinct(&descriptors))?.with_clutter(!params.segmented);
     let labels = repeats.labels(labels);
     let classes: Vec<_> =
         distinct.follow_labels(&classes, &labels, None)?.into_iter().map(Some).collect();

@@ -140,7 +140,8 @@ impl Model {
             Repeats::by_place(&sightings).confirmed(&rows, self.weights.resolution(), &taught);
 
         let mut catalogue = self.catalogue.clone();
-        let distinct = self.weights.descriptors(repeats.distinct(&rows))?;
+        let distinct =
+            self.weights.descriptors(repeats.distinct(&rows))?.with_clutter(!self.params.segmented);
         catalogue.learn_labeled(&distinct, &repeats.labels(&taught))?;
         labels::add_classes(&mut catalogue, labels)?;
         let topics = topics_of(&catalogue, &self.params)?;
