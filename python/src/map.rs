@@ -1,12 +1,13 @@
 //! A map of objects from posed frames.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use numpy::prelude::*;
 use objdisc::ClassId;
 use objdisc::geometry::nalgebra::Isometry3;
-use objdisc::map::{self, InstanceId, Params};
+use objdisc::map::{self, InstanceId, Label, Params};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 
@@ -146,8 +147,21 @@ impl Map {
     }
 
     /// Finds the classes of all objects now, as is worth doing at the end of a run.
-    fn find_classes(&mut self, py: Python<'_>) -> PyResult<()> {
-        jobs::run_borrowing(py, |progress| Ok(self.0.find_classes(progress).map(drop)?))
+    ///
+    /// `labels` names any few objects, as `{instance: name}`, and the others follow. Returns the
+    /// numbers of up to 200 objects, the most worth labelling first.
+    #[pyo3(signature = (labels=None))]
+    fn find_classes(
+        &mut self,
+        py: Python<'_>,
+        labels: Option<BTreeMap<u32, String>>,
+    ) -> PyResult<Vec<u32>> {
+        let label = |(instance, name)| Label { instance: InstanceId(instance), name };
+        let labels: Vec<_> = labels.into_iter().flatten().map(label).collect();
+        jobs::run_borrowing(py, |progress| {
+            let classes = self.0.find_classes_labeled(&labels, progress)?;
+            Ok(self.0.questions(&classes)?.into_iter().map(|instance| instance.0).collect())
+        })
     }
 
     /// A copy of the classes, once there are any.

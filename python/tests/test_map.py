@@ -32,7 +32,9 @@ def test_each_object_is_in_the_map_once(room, found):
 
     copy = pickle.loads(pickle.dumps(world))
     assert largest.instance in [it.instance for it in copy.observe(frame(room, 6), pose(6))]
-    copy.find_classes()
+    asked = copy.find_classes()[0]
+    copy.find_classes({asked: "mine"})
+    assert {it.instance: it.name for it in copy.objects()}[asked] == "mine"
     copy.set_name(0, "box")
     assert copy.model.names[0] == "box"
 
