@@ -1,73 +1,101 @@
-//! Objects found by whole-scan segmentation, and its speed. Prints the tables of
-//! docs/segmentation.md.
+//! Objects found by whole-scan segmentation with nothing set, and its speed.
 
 use std::time::Instant;
 
+use objdisc::Cloud;
 use objdisc::geometry::{SceneParams, segment};
-use objdisc::sim::{RoomParams, TableParams, scan_room, scan_table};
-use objdisc::{Axis, Cloud, io};
-use objdisc_benches::found::{self, Found};
-use objdisc_benches::table::{header, least_cell, mean, mean_cell, row};
-use objdisc_benches::{LabeledScans, Result, data_dir, run_sections};
+use objdisc::sim::{FurnishedParams, Place, RoomParams, Scanner, scan_room};
+use objdisc_benches::found::Found;
+use objdisc_benches::marked::{self, Marked};
+use objdisc_benches::table::{header, least_cell, mean, row};
+use objdisc_benches::{Result, damage, run_sections};
 
 const SEEDS: u64 = 5;
 
+const LIDARS: [&str; 8] =
+    ["kitti", "drive07", "argoverse", "little_road", "sustech", "dgp", "rellis", "streets"];
+const OTHER_SCANS: [&str; 3] = ["terrain", "sunrgbd", "tables"];
+const FRAMES: [&str; 8] =
+    ["nyu", "kitchen", "desk", "osd", "graspnet_realsense", "graspnet_kinect", "nocs", "ycbv"];
+
 fn main() -> Result<()> {
-    run_sections(&[("real", real), ("simulated", simulated), ("time", time), ("scale", scale)])
+    run_sections(&[
+        ("real", real),
+        ("damaged", damaged),
+        ("simulated", simulated),
+        ("time", time),
+        ("scale", scale),
+    ])
 }
 
 fn scores_header() {
-    header(&["Scans", "Found", "Worst seed", "Whole", "Segments a scan", "Extra"]);
+    header(&["Scans", "Found", "Whole", "Known objects", "Segments", "Ground F1", "Ground error"]);
 }
 
-fn scores(name: &str, scans: &LabeledScans, up: Option<Axis>) -> Result<()> {
-    let runs = (0..SEEDS).map(|seed| Found::of(scans, up, seed)).collect::<Result<Vec<_>>>()?;
+/// Shares are those of the worst seed, and counts are the means for a scan.
+fn scores(name: &str, scans: &[Marked]) -> Result<()> {
+    let runs = (0..SEEDS).map(|seed| Found::of(scans, seed)).collect::<Result<Vec<_>>>()?;
     let each = |figure: fn(&Found) -> f64| runs.iter().map(figure);
-    let shares = [
-        mean_cell(each(|run| run.found)),
+    let cells = [
         least_cell(each(|run| run.found)),
-        mean_cell(each(|run| run.whole)),
+        least_cell(each(|run| run.whole)),
+        format!("{:.1}", mean(each(|run| run.objects))),
+        format!("{:.1}", mean(each(|run| run.segments))),
+        least_cell(each(|run| run.ground[0])),
+        least_cell(each(|run| -run.ground[1])).replace('-', ""),
     ];
-    let counts = [mean(each(|run| run.segments)), mean(each(|run| run.extra))];
-    row(name, shares.into_iter().chain(counts.map(|count| format!("{count:.1}"))));
+    row(name, cells.map(|cell| cell.replace("inf", "")));
     Ok(())
 }
 
 fn real() -> Result<()> {
     scores_header();
-    let streets = found::streets()?;
-    variants("streets", &streets, Some(Axis::NegZ))?;
-    scores("streets, up not given", &streets, None)?;
-    variants("tables", &found::tables()?, None)
+    let scans = LIDARS.iter().chain(&OTHER_SCANS).map(|set| format!("scans/{set}"));
+    for set in scans.chain(FRAMES.map(|set| format!("frames/{set}"))) {
+        scores(&set, &marked::read(&set)?)?;
+    }
+    for set in ["frames/kitchen", "frames/desk"] {
+        scores(&format!("{set}, fused"), &[marked::fused(set)?])?;
+    }
+    Ok(())
 }
 
-/// The scans as they are, in another unit, elsewhere, turned, and with the sensor far off.
-fn variants(name: &str, scans: &LabeledScans, up: Option<Axis>) -> Result<()> {
-    let to_map = |[x, y, z]: [f64; 3]| [x + 500_000.0, y + 4_900_000.0, z + 80.0];
-    let turn = |[x, y, z]: [f64; 3]| match scans.up {
-        Axis::NegY => [0.8 * x - 0.6 * z, y, 0.6 * x + 0.8 * z],
-        _ => [0.8 * x - 0.6 * y, 0.6 * x + 0.8 * y, z],
-    };
-    scores(name, scans, up)?;
-    scores(
-        &format!("{name}, in millimetres"),
-        &scans.moved(|at| at.map(|value| value * 1e3))?,
-        up,
-    )?;
-    scores(&format!("{name}, turned"), &scans.moved(turn)?, up)?;
-    let mut on_map = scans.moved(to_map)?;
-    scores(&format!("{name}, in UTM"), &on_map, up)?;
-    for cloud in &mut on_map.clouds {
-        *cloud = cloud.positions().collect::<Vec<_>>().into();
+/// A scan collapses if it has five objects or more, and under half of them are found.
+fn damaged() -> Result<()> {
+    header(&["Every lidar scan", "Found", "Scans that collapse"]);
+    let sets = LIDARS.iter().map(|set| marked::read(&format!("scans/{set}")));
+    let scans = sets.collect::<Result<Vec<_>>>()?.concat();
+    for (name, damage) in damage::ALL {
+        let runs = scans.iter().map(|scan| Found::of(&[damage(scan)], 0));
+        let mut runs = runs.collect::<Result<Vec<_>>>()?;
+        runs.retain(|run| run.objects > 0.0);
+        let found = mean(runs.iter().map(|run| run.found * run.objects))
+            / mean(runs.iter().map(|run| run.objects));
+        let collapsed = runs.iter().filter(|run| run.objects >= 5.0 && run.found < 0.5).count();
+        row(name, [format!("{found:.3}"), format!("{collapsed} of {}", scans.len())]);
     }
-    scores(&format!("{name}, in UTM, no viewpoint or grid"), &on_map, up)
+    Ok(())
 }
 
 fn simulated() -> Result<()> {
     scores_header();
-    scores("crowded tables", &found::crowded_tables(24)?, None)?;
-    for ((name, sensor), first) in found::sensors().into_iter().zip((0..).step_by(100)) {
-        scores(&format!("rooms, {name}"), &found::rooms(sensor, first..first + 10)?, None)?;
+    scores("crowded tables", &marked::crowded_tables(100..124)?)?;
+    for ((name, sensor), first) in marked::sensors().into_iter().zip((100..).step_by(100)) {
+        scores(&format!("bare rooms, {name}"), &marked::rooms(sensor, first..first + 10)?)?;
+    }
+    for scanner in Scanner::ALL {
+        let params = FurnishedParams { scanner, ..FurnishedParams::default() };
+        scores(&format!("furnished rooms, {scanner:?}"), &marked::furnished(params, 0..10)?)?;
+    }
+    let fused = marked::furnished(FurnishedParams { stations: 12, ..Default::default() }, 0..5)?;
+    scores(
+        "furnished rooms, fused",
+        &fused.iter().map(Marked::thinned).collect::<Result<Vec<_>>>()?,
+    )?;
+    for scanner in [Scanner::Rings16, Scanner::Rings64, Scanner::Livox] {
+        let params =
+            FurnishedParams { place: Place::Street, scanner, ..FurnishedParams::default() };
+        scores(&format!("streets, {scanner:?}"), &marked::furnished(params, 0..5)?)?;
     }
     Ok(())
 }
@@ -98,12 +126,11 @@ fn time_header() {
 
 fn time() -> Result<()> {
     time_header();
-    timed("tables", &found::tables()?.clouds, 10)?;
-    timed("streets", &found::streets()?.clouds, 10)?;
-    for path in io::find_clouds(&[data_dir().join("scans/unlabelled")], None)? {
-        timed(&path.file_stem().unwrap_or_default().to_string_lossy(), &[io::read(&path)?], 20)?;
+    for set in ["scans/tables", "frames/nyu", "scans/streets", "scans/kitti"] {
+        let clouds: Vec<_> = marked::read(set)?.into_iter().map(|scan| scan.cloud).collect();
+        timed(set, &clouds, 10)?;
     }
-    timed("simulated crowded table", &[scan_table(&TableParams { piles: 5, seed: 0 })?.cloud], 20)
+    Ok(())
 }
 
 /// One room scanned ever more finely, and ever more rooms side by side.

@@ -1,11 +1,16 @@
-//! Whole scans with every object that is known in them, and how many of those come out as segments.
+//! How many of the objects that are known in some scans come out as segments.
 
-use objdisc::geometry::{Scene, SceneParams, segment};
-use objdisc::sim::{RoomParams, Sensor, TableParams, scan_room, scan_table};
-use objdisc::{Axis, Cloud, io};
+use std::collections::HashMap;
 
-use crate::labeled_scans::{SMALLEST_OBJECT, members};
-use crate::{LabeledScans, Result, TrueObject, data_dir};
+use objdisc::geometry::{Role, Scene, SceneParams, segment};
+
+use crate::Result;
+use crate::labeled_scans::SMALLEST_OBJECT;
+use crate::marked::Marked;
+
+/// SemanticKITTI's classes of ground, and those that are not scored: unlabelled, and vegetation.
+const GROUND: [u32; 6] = [40, 44, 48, 49, 60, 72];
+const NOT_SCORED: [u32; 3] = [0, 1, 70];
 
 /// What segmentation made of some scans.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,140 +19,74 @@ pub struct Found {
     pub found: f64,
     /// The share that one overlaps by over 0.8.
     pub whole: f64,
-    /// Segments a scan, scraps included.
+    /// Known objects a scan.
+    pub objects: f64,
+    /// Segments a scan.
     pub segments: f64,
-    /// Segments a scan that are neither a known object nor marked as scraps.
-    pub extra: f64,
+    /// The mean F1 of the ground, and the mean share of points that it has wrong. NaN if unknown.
+    pub ground: [f64; 2],
 }
 
 impl Found {
+    /// Segments every scan with nothing set but the seed, and scores it.
+    pub fn of(scans: &[Marked], seed: u64) -> Result<Self> {
+        Self::with(scans, &SceneParams { seed, ..SceneParams::default() })
+    }
+
     /// Segments every scan and scores it.
-    pub fn of(scans: &LabeledScans, up: Option<Axis>, seed: u64) -> Result<Self> {
-        let mut sums = Self::default();
-        for (cloud, truth) in scans.clouds.iter().zip(&scans.truth) {
-            sums.add(&segment(cloud, &SceneParams { up, seed, ..SceneParams::default() })?, truth);
+    pub fn with(scans: &[Marked], params: &SceneParams) -> Result<Self> {
+        let (mut overlaps, mut sums) = (Vec::new(), Self::default());
+        for scan in scans {
+            let scene = segment(&scan.cloud, params)?;
+            overlaps.extend(best_overlaps(&scene, &scan.truth));
+            sums.segments += scene.segments.len() as f64;
+            let ground = ground(&scene, &scan.semantic);
+            sums.ground = [0, 1].map(|at| sums.ground[at] + ground[at]);
         }
-        let objects = scans.truth.iter().flatten().count() as f64;
-        let count = scans.clouds.len() as f64;
+        let over = |least| {
+            overlaps.iter().filter(|&&overlap| overlap > least).count() as f64
+                / overlaps.len() as f64
+        };
+        let each = |sum: f64| sum / scans.len() as f64;
+        let (objects, segments) = (each(overlaps.len() as f64), each(sums.segments));
         Ok(Self {
-            found: sums.found / objects,
-            whole: sums.whole / objects,
-            segments: sums.segments / count,
-            extra: sums.extra / count,
+            found: over(0.5),
+            whole: over(0.8),
+            objects,
+            segments,
+            ground: sums.ground.map(each),
         })
     }
+}
 
-    fn add(&mut self, scene: &Scene, truth: &[TrueObject]) {
-        for segment in &scene.segments {
-            let overlap = |object: &TrueObject| {
-                let inside = |index: &&u32| segment.indices.binary_search(index).is_ok();
-                let shared = object.indices.iter().filter(inside).count();
-                shared as f64 / (object.indices.len() + segment.indices.len() - shared) as f64
-            };
-            let best = truth.iter().map(overlap).fold(0.0, f64::max);
-            self.found += f64::from(best > 0.5);
-            self.whole += f64::from(best > 0.8);
-            self.segments += 1.0;
-            self.extra += f64::from(best <= 0.5 && !segment.scrap);
+/// For each object that is large enough to score, its best intersection over union with a segment.
+fn best_overlaps(scene: &Scene, truth: &[usize]) -> Vec<f64> {
+    let mut sizes = vec![0; truth.iter().max().map_or(0, |last| last + 1)];
+    truth.iter().for_each(|&object| sizes[object] += 1);
+    let mut best = vec![0.0_f64; sizes.len()];
+    for segment in &scene.segments {
+        let mut shared = HashMap::<_, usize>::new();
+        for run in segment.indices.chunk_by(|&a, &b| truth[a as usize] == truth[b as usize]) {
+            *shared.entry(truth[run[0] as usize]).or_default() += run.len();
+        }
+        for (object, both) in shared {
+            let union = sizes[object] + segment.indices.len() - both;
+            best[object] = best[object].max(both as f64 / union as f64);
         }
     }
+    let scored = best.into_iter().zip(sizes).skip(1).filter(|&(_, size)| size >= SMALLEST_OBJECT);
+    scored.map(|(overlap, _)| overlap).collect()
 }
 
-/// The real street scans, with the objects of every class.
-pub fn streets() -> Result<LabeledScans> {
-    read("streets", 1, Axis::NegZ)
-}
-
-/// The real table frames, whose labels number an object's parts from 10n to 10n + 9.
-pub fn tables() -> Result<LabeledScans> {
-    read("tables", 10, Axis::NegY)
-}
-
-/// Simulated tables, each with two to four piles.
-pub fn crowded_tables(count: u64) -> Result<LabeledScans> {
-    let scan = |seed| {
-        let table = scan_table(&TableParams { piles: 2 + seed as usize % 3, seed })?;
-        Ok((table.cloud, table.object_of))
-    };
-    labeled((0..count).map(scan), Axis::NegY)
-}
-
-/// Five very different lasers, with their names.
-pub fn sensors() -> [(&'static str, Sensor); 5] {
-    let usual = Sensor::default();
-    let round = Sensor { pan_range: 360.0, ..usual };
-    [
-        ("pan-tilt laser", usual),
-        ("noisy, all round", Sensor { pan_step: 0.5, tilt_step: 0.5, noise: 0.02, ..round }),
-        (
-            "31 rings",
-            Sensor {
-                pan_step: 0.2,
-                tilt_step: 1.33,
-                tilt_min: -30.0,
-                tilt_max: 10.0,
-                noise: 0.015,
-                ..round
-            },
-        ),
-        (
-            "narrow and dense",
-            Sensor {
-                pan_range: 70.0,
-                pan_step: 0.15,
-                tilt_step: 0.15,
-                tilt_min: -35.0,
-                tilt_max: 20.0,
-                height: 1.4,
-                noise: 0.01,
-                ..usual
-            },
-        ),
-        (
-            "low and sparse",
-            Sensor {
-                pan_step: 0.8,
-                tilt_step: 0.8,
-                height: 0.5,
-                tilt_max: 60.0,
-                dropout: 0.1,
-                ..usual
-            },
-        ),
-    ]
-}
-
-/// A simulated room with one object of each kind for each seed.
-pub fn rooms(sensor: Sensor, seeds: std::ops::Range<u64>) -> Result<LabeledScans> {
-    let scan = |seed| {
-        let room = scan_room(&RoomParams { sensor, seed, ..RoomParams::default() })?;
-        Ok((room.cloud, room.object_of))
-    };
-    labeled(seeds.map(scan), Axis::Z)
-}
-
-fn read(set: &str, parts: u32, up: Axis) -> Result<LabeledScans> {
-    let options = io::ReadOptions { keep: vec!["label".into()], ..Default::default() };
-    let scan = |path| {
-        let file = io::read_with(path, &options)?;
-        let object = |&label: &f64| (label as u32 / parts).checked_sub(1);
-        Ok((file.cloud, file.kept[0].iter().map(object).collect()))
-    };
-    labeled(io::find_clouds(&[data_dir().join("scans").join(set)], None)?.into_iter().map(scan), up)
-}
-
-/// From clouds with the object of each point.
-fn labeled(
-    scans: impl Iterator<Item = Result<(Cloud, Vec<Option<u32>>)>>,
-    up: Axis,
-) -> Result<LabeledScans> {
-    let (mut clouds, mut truth) = (Vec::new(), Vec::new());
-    for scan in scans {
-        let (cloud, object_of) = scan?;
-        let objects = members(object_of.into_iter()).into_values();
-        let scored = objects.filter(|indices| indices.len() >= SMALLEST_OBJECT);
-        truth.push(scored.map(|indices| TrueObject { label: String::new(), indices }).collect());
-        clouds.push(cloud);
+fn ground(scene: &Scene, semantic: &[u32]) -> [f64; 2] {
+    let (mut hits, mut wrong, mut scored) = (0.0, 0.0, 0.0);
+    for (class, &role) in
+        semantic.iter().zip(&scene.roles).filter(|(class, _)| !NOT_SCORED.contains(class))
+    {
+        let (truth, found) = (GROUND.contains(class), role == Role::Ground);
+        hits += f64::from(truth && found);
+        wrong += f64::from(truth != found);
+        scored += 1.0;
     }
-    Ok(LabeledScans { clouds, truth, up, segmented: false })
+    [2.0 * hits / (2.0 * hits + wrong), wrong / scored]
 }

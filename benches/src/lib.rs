@@ -1,9 +1,11 @@
 //! What the benchmarks of speed and accuracy share.
 
 pub mod corpus;
+pub mod damage;
 pub mod found;
 mod labeled_scans;
 pub mod manifolds;
+pub mod marked;
 pub mod table;
 pub mod views;
 

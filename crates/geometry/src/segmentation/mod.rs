@@ -73,10 +73,15 @@ fn take_apart(job: &Job) -> Scene {
     };
     let up = cloud.up().or_else(|| up::find(&survey, params.up, params.seed)).or(given);
     survey.check_sensor(up.unwrap_or_default());
-    if let (Some(up), None, None) = (up, survey.sensor, mask)
-        && let Some(storeys) = storeys::split(cloud.points(), &survey, up)
-    {
-        return by_storey(job, up, &storeys);
+    if let (Some(found), None, None) = (up, survey.sensor, mask) {
+        // A tall building is not wider than it is high, so its floors are the better sign of up.
+        let customary =
+            Some(Axis::Z.direction()).filter(|_| given.is_none() && found[2].abs() < 0.5);
+        for up in customary.into_iter().chain([found]) {
+            if let Some(storeys) = storeys::split(cloud.points(), &survey, up) {
+                return by_storey(job, up, &storeys);
+            }
+        }
     }
     job.run(&survey, up)
 }

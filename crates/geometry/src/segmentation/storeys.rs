@@ -49,7 +49,7 @@ pub(super) fn split(points: &[Point], survey: &Survey, up: Point) -> Option<Vec<
 
 /// The heights that part the storeys of a `sample` with z up, ascending.
 ///
-/// A floor is a large level surface that lies over another, and under all of a storey's worth more.
+/// A floor is a large level surface that lies over one storey, and under all of a storey's worth more.
 fn cuts(sample: &[Point]) -> Vec<f32> {
     let end = |share| {
         [0, 1, 2].map(|axis| quantile(sample.iter().map(|point| point[axis]), share).unwrap_or(0.0))
@@ -71,23 +71,24 @@ fn cuts(sample: &[Point]) -> Vec<f32> {
             .map(|at| slab(at).iter().map(|layer| layer.points as f32).sum())
             .collect::<Vec<_>>(),
     );
-    let (mut floors, mut cuts) = (levels.iter().take(1).copied().collect::<Vec<_>>(), Vec::new());
-    for (rank, &level) in levels.iter().enumerate().skip(1) {
-        let below = floors[floors.len() - 1];
+    let (mut below, mut cuts) = (0, Vec::new());
+    for (rank, &level) in levels.iter().enumerate() {
         let storey = level - below;
-        let is_ceiling = levels.get(rank + 1).is_some_and(|next| 3 * (next - level) < storey);
-        let own = Footprint::of(slab(level));
+        let is_ceiling = levels.get(rank + 1).is_some_and(|next| 5 * (next - level) < storey);
+        // The slab is this floor and the ceiling under it, of which either may be mostly hidden.
+        let ceiling = level.saturating_sub(storey / 8 + 1);
+        let ceiling = levels[..rank].last().map_or(ceiling, |&under| ceiling.max(under));
+        let own = Footprint::of(&layers[ceiling..BINS.min(level + 2)]);
         if !is_ceiling
-            && storey >= 8
+            && storey >= 16
             && 2 * (BINS - level) > storey
-            && Footprint::of(slab(below)).covers(own)
+            && Footprint::of(&layers[..ceiling]).covers(own)
             && own.covers(Footprint::of(&layers[level..]))
         {
-            let ceiling = levels[rank - 1].max(level - storey / 8 - 1);
             cuts.push(
                 low[2] + (high[2] - low[2]) * ((ceiling + level) as f32 / 2.0 + 0.5) / BINS as f32,
             );
-            floors.push(level);
+            below = level;
         }
     }
     cuts
@@ -96,9 +97,9 @@ fn cuts(sample: &[Point]) -> Vec<f32> {
 /// The high and sharp peaks of a histogram of heights.
 fn levels(counts: &[f32]) -> Vec<usize> {
     let [usual, most] =
-        [0.5, 1.0].map(|share| quantile(counts.iter().copied(), share).unwrap_or(0.0));
+        [0.4, 1.0].map(|share| quantile(counts.iter().copied(), share).unwrap_or(0.0));
     let is_peak = |&at: &usize| {
-        counts[at] > (4.0 * usual).max(0.25 * most)
+        counts[at] > (2.0 * usual).max(0.1 * most)
             && counts[at.saturating_sub(2)..at].iter().all(|&other| other < counts[at])
             && counts[at..BINS.min(at + 3)].iter().all(|&other| other <= counts[at])
     };

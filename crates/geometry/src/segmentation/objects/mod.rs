@@ -3,6 +3,7 @@
 mod affinity;
 mod border;
 mod bounds;
+mod freestanding;
 mod merging;
 mod orientation;
 mod patches;
@@ -56,6 +57,11 @@ pub(super) fn find(voxels: &Voxels, surroundings: &Surroundings) -> (Vec<u32>, V
     partition.merge(&SCHEDULE, |small, large, border| {
         affinity::one_object(small, large, border, detail, has_sensor)
     });
+
+    // In a coarse scan, a person under a tree would pass for its trunk.
+    if detail > 0.5 {
+        freestanding::join(&mut partition, &structure);
+    }
 
     // A wall that is too noisy to have been one face has come together by now.
     structure.extend(&partition.regions, surroundings);

@@ -64,6 +64,14 @@ impl Structure {
         width > LONG || towers || parts_room || (width > LEAST_WALL[1] && bounds_scan())
     }
 
+    /// Whether a region is right before a wall, as shelves and what they hold are.
+    pub fn backs(&self, region: &Region) -> bool {
+        let is_near = |wall: &Region| region.distance_from_plane(wall) < 8.0 * region.size();
+        self.walls
+            .iter()
+            .any(|wall| is_near(wall) && region.bounds.apart(&wall.bounds) < region.bounds.width())
+    }
+
     /// Whether a region hangs from the ceiling.
     pub fn suspends(&self, region: &Region) -> bool {
         self.ceiling.is_some_and(|ceiling| {
