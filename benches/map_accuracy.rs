@@ -2,14 +2,14 @@
 //! costs beside `classify`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::time::Instant;
 
 use objdisc::geometry::nalgebra::Isometry3;
-use objdisc::geometry::{Intrinsics, quantile};
-use objdisc::io::{self, DepthCamera, ReadOptions, Recording, RecordingOptions};
+use objdisc::geometry::quantile;
+use objdisc::io::{self, Recording, RecordingOptions};
 use objdisc::map::{Frame, InstanceId, Map, Params, Seen, Sighting};
 use objdisc::{Cloud, UNWATCHED};
+use objdisc_benches::marked::{self, Marked};
 use objdisc_benches::{Result, data_dir};
 
 /// An object with fewer points in a frame is a glimpse, and is not scored there.
@@ -27,7 +27,7 @@ fn main() -> Result<()> {
         "| Set | Association | Live | Instances an object | Class changes | ms | Against classify |"
     );
     for set in ["scans/drive07", "frames/kitchen", "frames/desk"] {
-        run(set, &load(&data_dir().join(set))?)?;
+        run(set, &load(set)?)?;
     }
     let recording =
         Recording::open(data_dir().join("bags/vlp16_room"), &RecordingOptions::default())?;
@@ -40,39 +40,10 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn load(set: &Path) -> Result<Vec<Labeled>> {
-    let mut options = ReadOptions::default();
-    match std::fs::read(set.with_extension("camera.json")) {
-        Ok(text) => {
-            let camera: BTreeMap<String, f64> = serde_json::from_slice(&text)?;
-            let [fx, fy, cx, cy, units_per_metre] =
-                ["fx", "fy", "cx", "cy", "depth_scale"].map(|key| camera[key]);
-            let intrinsics = Intrinsics { fx, fy, cx, cy };
-            options.camera =
-                Some(DepthCamera { intrinsics, units_per_metre, color: Some(set.join("color")) });
-        }
-        Err(_) => options.keep.push("label".into()),
-    }
-    let poses = io::read_poses(set.with_extension("poses.txt"))?.poses;
-    let read = |(path, pose): (std::path::PathBuf, _)| {
-        let file = io::read_with(&path, &options)?;
-        let mask = set.with_extension("masks").join(path.file_name().unwrap_or_default());
-        let truth = match file.kept.first() {
-            Some(labels) => labels.iter().map(|&label| label as usize).collect(),
-            None => match image::open(mask)? {
-                image::DynamicImage::ImageLuma16(mask) => {
-                    mask.iter().map(|&it| it.into()).collect()
-                }
-                mask => mask.into_luma8().iter().map(|&it| it.into()).collect(),
-            },
-        };
-        Ok(Labeled { cloud: file.cloud, pose, truth })
-    };
-    io::find_clouds_with(&[set.to_owned()], None, &options)?
-        .into_iter()
-        .zip(poses)
-        .map(read)
-        .collect()
+fn load(set: &str) -> Result<Vec<Labeled>> {
+    let poses = io::read_poses(data_dir().join(set).with_extension("poses.txt"))?.poses;
+    let posed = |(Marked { cloud, truth, .. }, pose)| Labeled { cloud, pose, truth };
+    Ok(marked::read(set)?.into_iter().zip(poses).map(posed).collect())
 }
 
 fn run(set: &str, frames: &[Labeled]) -> Result<()> {

@@ -7,7 +7,7 @@ use crate::{Point, quantile};
 
 const SAMPLE: usize = 40_000;
 
-const BINS: usize = 256;
+const BINS: usize = 512;
 
 /// The plan is divided into this many squares each way.
 const SIDE: usize = 16;
@@ -71,6 +71,9 @@ fn cuts(sample: &[Point]) -> Vec<f32> {
             .map(|at| slab(at).iter().map(|layer| layer.points as f32).sum())
             .collect::<Vec<_>>(),
     );
+    // A table is a large level too, but stands less high than the free space over it.
+    let least_storey =
+        levels.windows(2).map(|pair| (pair[1] - pair[0]) * 2 / 3).fold(32, usize::max);
     let (mut below, mut cuts) = (0, Vec::new());
     for (rank, &level) in levels.iter().enumerate() {
         let storey = level - below;
@@ -80,7 +83,7 @@ fn cuts(sample: &[Point]) -> Vec<f32> {
         let ceiling = levels[..rank].last().map_or(ceiling, |&under| ceiling.max(under));
         let own = Footprint::of(&layers[ceiling..BINS.min(level + 2)]);
         if !is_ceiling
-            && storey >= 16
+            && storey >= least_storey
             && 2 * (BINS - level) > storey
             && Footprint::of(&layers[..ceiling]).covers(own)
             && own.covers(Footprint::of(&layers[level..]))

@@ -9,9 +9,6 @@ use super::merging::Partition;
 use super::structure::Structure;
 use crate::sets::DisjointSets;
 
-/// Parts with a wider gap than this, in spacings, are not near each other.
-const NEAR: f32 = 10.0;
-
 /// Parts that are near each other.
 #[derive(Clone, Copy)]
 struct Cluster {
@@ -27,8 +24,7 @@ pub(super) fn join(partition: &mut Partition, structure: &Structure) {
     let regions = &partition.regions;
     let is_near = |border: &Border| {
         let [a, b] = border.ends.map(|end| &regions[end as usize]);
-        border.contact > 0.0
-            || (border.gap < NEAR && a.bounds.shared_plan(&b.bounds, a.size()) > 0.0)
+        border.contact > 0.0 || a.bounds.shared_plan(&b.bounds, a.size()) > 0.0
     };
     let mut sets = DisjointSets::new(regions.len());
     for border in partition.borders.iter().filter(|border| is_near(border)) {
@@ -45,9 +41,10 @@ pub(super) fn join(partition: &mut Partition, structure: &Structure) {
     let mut clusters = vec![empty; count];
     for (region, &cluster) in regions.iter().zip(&cluster_of) {
         let (cluster, width) = (&mut clusters[cluster as usize], region.bounds.width());
+        let is_solid = region.solidity() > 0.6 && region.smoothness() > 0.6;
         cluster.bounds = cluster.bounds.around(&region.bounds);
         cluster.widest = cluster.widest.max(width);
-        cluster.widest_solid = cluster.widest_solid.max(f32::from(region.solidity() > 0.6) * width);
+        cluster.widest_solid = cluster.widest_solid.max(f32::from(is_solid) * width);
         cluster.is_grounded |= region.bounds.bottom() < 4.0 * region.size();
         cluster.is_at_wall |= structure.backs(region);
     }

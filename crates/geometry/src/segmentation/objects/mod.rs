@@ -32,7 +32,7 @@ const FLUSH: f32 = 0.9;
 
 /// A part is bridged to this many of its nearest, across at most this many voxels.
 const BRIDGES: usize = 6;
-const LONGEST_BRIDGE: f32 = 10.0;
+const LONGEST_BRIDGE: f32 = 16.0;
 
 /// The piece of each voxel, and the pieces.
 pub(super) fn find(voxels: &Voxels, surroundings: &Surroundings) -> (Vec<u32>, Vec<Piece>) {

@@ -47,7 +47,7 @@ impl Piece {
         };
         let clearance =
             if has_ground { (region.bounds.bottom() + region.size() / 2.0).max(0.0) } else { 0.0 };
-        Self { role, clearance, scrap: structure.suspends(region) }
+        Self { role, clearance, scrap: structure.includes(region) }
     }
 }
 

@@ -72,12 +72,13 @@ impl Structure {
             .any(|wall| is_near(wall) && region.bounds.apart(&wall.bounds) < region.bounds.width())
     }
 
-    /// Whether a region hangs from the ceiling.
-    pub fn suspends(&self, region: &Region) -> bool {
-        self.ceiling.is_some_and(|ceiling| {
-            region.bounds.top() > ceiling - 3.0 * region.size()
-                && 2.0 * region.bounds.bottom() > ceiling
-        })
+    /// Whether a region meets the ceiling, or is a narrow strip of wall such as a corner.
+    pub fn includes(&self, region: &Region) -> bool {
+        let (top, size) = (region.bounds.top(), region.size());
+        let is_strip = region.bounds.tallness() > TOWERING * size
+            && self.backs(region)
+            && self.walls.iter().all(|wall| top > AS_HIGH * wall.bounds.top());
+        is_strip || self.ceiling.is_some_and(|ceiling| top > ceiling - 3.0 * size)
     }
 
     /// The role of the structure in whose plane a region lies, to within `tolerance` voxels.
