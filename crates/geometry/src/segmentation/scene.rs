@@ -102,7 +102,7 @@ pub struct Segment {
     ///
     /// An object that stands there has about the plane tolerance, as its foot goes with the ground.
     pub clearance: f32,
-    /// Whether it looks like a leftover of wall, ceiling or ground, and so deserves no class.
+    /// Whether it meets the ceiling or is a strip of wall, and so deserves no class.
     pub scrap: bool,
 }
 
