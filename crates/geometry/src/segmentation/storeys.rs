@@ -9,6 +9,9 @@ const SAMPLE: usize = 40_000;
 
 const BINS: usize = 512;
 
+/// A floor or its ceiling has this many times the points of a usual layer of the storey below.
+const SLAB: f32 = 3.5;
+
 /// The plan is divided into this many squares each way.
 const SIDE: usize = 16;
 
@@ -25,7 +28,7 @@ impl Footprint {
     /// Whether it has most of the other's squares.
     fn covers(self, other: Self) -> bool {
         let shared = self.0.iter().zip(other.0).map(|(a, b)| (a & b).count_ones()).sum::<u32>();
-        5 * shared > 3 * other.0.iter().map(|row| row.count_ones()).sum::<u32>()
+        4 * shared > 3 * other.0.iter().map(|row| row.count_ones()).sum::<u32>()
     }
 }
 
@@ -66,11 +69,9 @@ fn cuts(sample: &[Point]) -> Vec<f32> {
         layer.footprint.0[bin(1, SIDE)] |= 1 << bin(0, SIDE);
     }
     let slab = |at: usize| &layers[at.saturating_sub(1)..BINS.min(at + 2)];
-    let levels = levels(
-        &(0..BINS)
-            .map(|at| slab(at).iter().map(|layer| layer.points as f32).sum())
-            .collect::<Vec<_>>(),
-    );
+    let count = |at| slab(at).iter().map(|layer| layer.points as f32).sum();
+    let counts: Vec<_> = (0..BINS).map(count).collect();
+    let levels = levels(&counts);
     // A table is a large level too, but stands less high than the free space over it.
     let least_storey =
         levels.windows(2).map(|pair| (pair[1] - pair[0]) * 2 / 3).fold(32, usize::max);
@@ -82,10 +83,14 @@ fn cuts(sample: &[Point]) -> Vec<f32> {
         let ceiling = level.saturating_sub(storey / 8 + 1);
         let ceiling = levels[..rank].last().map_or(ceiling, |&under| ceiling.max(under));
         let own = Footprint::of(&layers[ceiling..BINS.min(level + 2)]);
+        let usual = quantile(counts[below.min(ceiling)..ceiling].iter().copied(), 0.5);
+        let under = Footprint::of(&layers[..ceiling]);
         if !is_ceiling
+            && usual.is_some_and(|usual| counts[level].max(counts[ceiling]) > SLAB * usual)
             && storey >= least_storey
             && 2 * (BINS - level) > storey
-            && Footprint::of(&layers[..ceiling]).covers(own)
+            && under.covers(own)
+            && own.covers(under)
             && own.covers(Footprint::of(&layers[level..]))
         {
             cuts.push(
