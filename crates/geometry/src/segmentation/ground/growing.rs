@@ -26,7 +26,7 @@ const BELOW_IN_VIEW: f32 = 0.02;
 const BELOW_IN_MAP: f32 = 0.08;
 
 /// Well below is by this share of its width, or of the distance from it.
-const WELL_BELOW: f32 = 0.08;
+const WELL_BELOW: f32 = 0.04;
 
 /// The largest regions are tried as seeds, up to this many.
 const SEEDS: usize = 24;

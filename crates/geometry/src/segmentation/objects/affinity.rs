@@ -77,7 +77,7 @@ fn cues(small: &Region, large: &Region, border: &Border, has_sensor: bool) -> [C
         ([3.4, 3.8], rim * is_hidden),
         ([3.1, 4.2], rim * is_round),
         // Colour counts both ways, and not at all in a scan without it.
-        ([-1.9, -2.4], f32::from(small.has_color()) * (colors.min(0.6) - 0.2)),
+        ([-1.9, -3.2], f32::from(small.has_color()) * (colors.min(0.6) - 0.2)),
     ]
 }
 

@@ -10,6 +10,9 @@ use crate::{Axis, Normal, Point, Principal, quantile};
 /// The greatest curvature of a part of the sample that counts as flat.
 const FLAT: f32 = 0.02;
 
+/// The cosine between a ray and a normal below which the surface is edge-on.
+const EDGE_ON: f32 = 0.04;
+
 /// The share of the scan's extent, at either end, in which its floor, walls or ceiling may lie.
 const SHELL: f32 = 0.08;
 
@@ -70,6 +73,8 @@ impl<'a> Witness<'a> {
         let tally = self.tally(axis, &places);
         let share = |count: f32| count / places.len() as f32;
         let mean = |[count, sum]: [f32; 2]| sum / (count + 10.0);
+        // The rows of one view bend its sample, so bulges tell less there than in a map.
+        let of_bulges = if self.survey.sensor_is_sure { 0.6 } else { 1.8 };
         let either_way = 3.4 * share(tally.level).sqrt()
             // Built things are level or upright.
             + 4.4 * share(tally.level + tally.upright)
@@ -86,7 +91,7 @@ impl<'a> Witness<'a> {
                 + 5.9 * share(tally.beyond_sensor[bottom]).powf(0.25)
                 // What is in a room sits lower than the walls around it, and sticks up from the ground.
                 + sign * (7.3 * mean(tally.standing) - 12.8 * mean(tally.inside))
-                + sign * 1.8 * tally.bulges[0] / (tally.bulges[1] + 0.05)
+                + sign * of_bulges * tally.bulges[0] / (tally.bulges[1] + 0.05)
                 // A camera may be aimed anywhere, but a lidar or a map is mostly level.
                 + 1.4 * custom * self.usual[1].abs()
                 + if self.survey.sensor_is_sure { 1.7 * f32::from(custom > 0.99) } else { 3.2 * f32::from(custom > 0.8) }
@@ -103,8 +108,11 @@ impl<'a> Witness<'a> {
                 tally.level += 1.0;
                 tally.at_end[usize::from(place > 0.0)] += f32::from(place.abs() > 0.35);
                 if let Some(sensor) = sensor.filter(|_| self.survey.sensor_is_sure) {
-                    tally.beyond_sensor[usize::from(dot(sub(points[at], sensor), axis) > 0.0)] +=
-                        1.0;
+                    // One ring of a lidar passes for a level surface, but for one that is edge-on.
+                    let (ray, normal) =
+                        (sub(points[at], sensor), flat(&normals[at]).unwrap_or(axis));
+                    let is_seen = dot(ray, normal).powi(2) > EDGE_ON * EDGE_ON * dot(ray, ray);
+                    tally.beyond_sensor[usize::from(dot(ray, axis) > 0.0)] += f32::from(is_seen);
                 }
             } else {
                 tally.upright += f32::from(along.is_some_and(|along| along < ALIGNED));

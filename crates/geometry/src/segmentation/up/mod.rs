@@ -43,5 +43,7 @@ pub(super) fn find(survey: &Survey, given: Option<Axis>, seed: u64) -> Option<Po
             None => Some((up, score)),
         });
     let (up, _) = allowed.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    // Left to settle, it ends in the same place from any guess.
+    let up = (0..4).fold(up, |up, _| refined(up));
     Some(if survey.sensor_is_sure { up } else { directions::snap(up, &normals) })
 }
