@@ -65,15 +65,16 @@ impl Returns {
 
     /// Up to `count` real returns, spread evenly through the cloud.
     pub fn sample(&self, points: &[Point], count: usize) -> Vec<Point> {
-        let draw = |count: usize| {
-            let drawn = spread_sample(points, count).into_iter().map(|at| points[at as usize]);
-            drawn.filter(|&point| self.holds(point)).collect::<Vec<_>>()
+        let real = |drawn: &[u32]| -> Vec<_> {
+            drawn.iter().map(|&at| points[at as usize]).filter(|&point| self.holds(point)).collect()
         };
-        let first = draw(count);
-        if 2 * first.len() >= count || count >= points.len() {
+        let drawn = spread_sample(points, count);
+        let first = real(&drawn);
+        if 5 * first.len() >= 4 * drawn.len() || count >= points.len() {
             return first;
         }
-        draw(count.saturating_mul(count / (first.len() + 1)).min(points.len()))
+        let more = count.saturating_mul(drawn.len()) / (first.len() + 1);
+        real(&spread_sample(points, more.min(points.len())))
     }
 
     /// Leaves out the greatest range, if many points of the sample lie at exactly that.
