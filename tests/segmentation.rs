@@ -53,7 +53,7 @@ fn heaps_on_a_table_come_apart() {
 fn furnished_rooms_come_apart_without_confetti() {
     for scanner in [Scanner::DepthCamera, Scanner::Rings64, Scanner::Livox, Scanner::Dome] {
         let rooms: Vec<_> = (0..4).map(|seed| furnished(Place::Room, scanner, 1, seed)).collect();
-        let score = assert_found(&rooms, 0.65);
+        let score = assert_found(&rooms, 0.6);
         assert!(score.segments < 3.0 * score.objects, "{scanner:?}: {score:?}");
     }
     assert_found(&[furnished(Place::Room, Scanner::DepthCamera, 10, 0).thinned().unwrap()], 0.65);

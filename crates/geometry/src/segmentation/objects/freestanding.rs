@@ -16,6 +16,8 @@ struct Cluster {
     /// The width of its widest part, and of the widest that is solid down to the ground.
     widest: f32,
     widest_solid: f32,
+    /// The parts that are tall and reach about its top. Two of them are two things, such as people.
+    bodies: u32,
     is_grounded: bool,
     is_at_wall: bool,
 }
@@ -35,6 +37,7 @@ pub(super) fn join(partition: &mut Partition, structure: &Structure) {
         bounds: Bounds::EMPTY,
         widest: 0.0,
         widest_solid: 0.0,
+        bodies: 0,
         is_grounded: false,
         is_at_wall: false,
     };
@@ -47,6 +50,11 @@ pub(super) fn join(partition: &mut Partition, structure: &Structure) {
         cluster.widest_solid = cluster.widest_solid.max(f32::from(is_solid) * width);
         cluster.is_grounded |= region.bounds.bottom() < 4.0 * region.size();
         cluster.is_at_wall |= structure.backs(region);
+    }
+    for (region, &cluster) in regions.iter().zip(&cluster_of) {
+        let cluster = &mut clusters[cluster as usize];
+        let (own, top) = (&region.bounds, cluster.bounds.top());
+        cluster.bodies += u32::from(own.tallness() > 0.4 * top && own.top() > 0.8 * top);
     }
     let joins = |border: &Border| {
         let [a, b] = border.ends.map(|end| cluster_of[end as usize] as usize);
@@ -61,6 +69,10 @@ impl Cluster {
     fn is_one_thing(&self) -> bool {
         let width = self.bounds.width();
         let is_compact = width < 1.45 * self.widest && self.bounds.tallness() > 0.9 * width;
-        is_compact && self.is_grounded && !self.is_at_wall && self.widest_solid < 0.6 * width
+        is_compact
+            && self.bodies < 2
+            && self.is_grounded
+            && !self.is_at_wall
+            && self.widest_solid < 0.6 * width
     }
 }
