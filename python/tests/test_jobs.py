@@ -1,5 +1,6 @@
 import _thread
 import multiprocessing
+import signal
 import threading
 import time
 
@@ -20,6 +21,8 @@ LONG_JOBS = {
 
 @pytest.mark.parametrize("job", LONG_JOBS)
 def test_ctrl_c_stops_the_work(job):
+    # A job in a shell's background starts with SIGINT ignored, and would never be interrupted.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can only run if the GIL is released.
     threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
